@@ -1,0 +1,192 @@
+// Package input finds what a tool is to work on: its arguments, the folders
+// among them, and standard input as records, paths or content.
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"fieldkit/lib/cli"
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+)
+
+// Flags are the input flags. A tool's flag struct embeds them.
+type Flags struct {
+	Paths []string `arg:"" optional:"" sep:"none" name:"path" help:"Files or folders. Standard input when there are none, or one is -."`
+	Stdin string   `enum:"auto,records,paths,content" default:"auto" placeholder:"KIND" help:"What standard input holds: records (taken as they come), paths (one a line, or NUL-separated) or content."`
+}
+
+// A Kind says what an Item is.
+type Kind int
+
+const (
+	// File is a regular file at Path.
+	File Kind = iota
+	// Content is bytes that can be read once, from Reader: standard input or a named pipe.
+	Content
+	// Upstream is a record from another tool, other than a file record.
+	Upstream
+	// Report is the walk's own finding, skip or error, ready to emit.
+	Report
+	// Folder is a folder about to be walked. Most tools ignore it.
+	Folder
+	// Link is a symbolic link met in a walk. What it leads to is walked under its
+	// own name or, if it lies outside the walk, is the next item. Most tools ignore it.
+	Link
+	// GitFolder is a repository's .git, which is not walked unless named.
+	GitFolder
+)
+
+// An Item is one thing to work on.
+type Item struct {
+	Kind Kind
+	// Path is the file as the user named it.
+	Path string
+	// Reader is set for Content, and valid until the visit returns.
+	Reader io.Reader
+	// Record is set for Upstream and Report, and for a File that a file record named.
+	Record record.Record
+	// From names the tool whose whole, unfiltered stream the record came in.
+	From string
+}
+
+// Place returns the item's place.
+func (i Item) Place() record.Place { return record.Place{Path: i.Path} }
+
+// FileRecord returns a tool's own file record for the item, merged with the
+// upstream one that named it.
+func (i Item) FileRecord(tool string, own record.Record) record.Record {
+	if older, ok := i.Record.(record.Line); ok {
+		return record.Encode(tool, own).Merge(older)
+	}
+	return own
+}
+
+// A Source yields a run's inputs.
+type Source struct {
+	Flags
+	// Gitignore leaves out what git ignores.
+	Gitignore bool
+	// Exclude, if set, returns the user's reason to leave a path out, or "".
+	Exclude func(path string, folder bool) string
+	// RefuseContent is set by tools that change files.
+	RefuseContent bool
+	// Repeats yields a file as often as it is named, for a caller that awaits each answer.
+	Repeats bool
+
+	run   *cli.Run
+	visit func(Item)
+	seen  map[string]bool
+}
+
+// Each calls visit with every input, in a fixed order, each file once.
+func (s *Source) Each(run *cli.Run, visit func(Item)) error {
+	s.run, s.visit, s.seen = run, visit, map[string]bool{}
+	paths := s.Paths
+	if len(paths) == 0 || s.Stdin != "auto" && s.Stdin != "" && !slices.Contains(paths, record.Stdin) {
+		if len(paths) == 0 && cli.IsTerminal(os.Stdin) {
+			return record.Usage("no input was given", "try: "+run.Tool.Examples[0].Command)
+		}
+		paths = append(slices.Clip(paths), record.Stdin)
+	}
+	for i, path := range paths {
+		if path != record.Stdin {
+			s.named(Item{Path: path})
+		} else if slices.Index(paths, path) == i {
+			if err := s.standardInput(os.Stdin); err != nil {
+				return err
+			}
+		}
+	}
+	return run.Context.Err()
+}
+
+// named takes a path that the user or an upstream tool gave. Links are followed.
+func (s *Source) named(item Item) {
+	info, err := os.Stat(item.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if link, err := os.Lstat(item.Path); err == nil && link.Mode()&fs.ModeSymlink != 0 {
+			s.report(record.NotScanned(item.Place(), "is a link that leads nowhere", "mend or remove the link"))
+			return
+		}
+		s.report(&record.Error{Code: "not-found", Message: "no such file or folder: " + item.Path,
+			Hint: "check the name and the working folder", Place: item.Place()})
+	case err != nil:
+		s.report(Unreadable(item.Place(), err))
+	case s.excluded(item.Path, info.IsDir()):
+	case info.IsDir():
+		s.walk(item.Path)
+	case info.Mode().IsRegular():
+		s.file(item)
+	case info.Mode()&fs.ModeNamedPipe != 0 && item.Record == nil && slices.Contains(s.Paths, item.Path) && !s.RefuseContent:
+		s.pipe(item.Path) // as from <(command)
+	default:
+		s.special(item.Path)
+	}
+}
+
+func (s *Source) file(item Item) {
+	if key := filepath.Clean(item.Path); s.Repeats || !s.seen[key] {
+		s.seen[key] = true
+		s.visit(item)
+	}
+}
+
+func (s *Source) pipe(path string) {
+	f, err := os.Open(path)
+	if err != nil {
+		s.report(Unreadable(record.Place{Path: path}, err))
+		return
+	}
+	defer f.Close()
+	s.visit(Item{Kind: Content, Path: path, Reader: f})
+}
+
+func (s *Source) special(path string) {
+	s.report(record.NotScanned(record.Place{Path: path}, "is a pipe, socket or device, not a file",
+		"leave it out, or send its content to standard input"))
+}
+
+func (s *Source) excluded(path string, folder bool) bool {
+	if s.Exclude == nil {
+		return false
+	}
+	reason := s.Exclude(path, folder)
+	if reason != "" {
+		s.report(record.Skip{Place: record.Place{Path: path}, Reason: reason})
+	}
+	return reason != ""
+}
+
+func (s *Source) report(r record.Record) { s.visit(Item{Kind: Report, Record: r}) }
+
+// Unreadable is the finding for a file that could not be opened or read.
+func Unreadable(place record.Place, err error) record.Finding {
+	return record.NotScanned(place, fmt.Sprintf("cannot be read: %s", settings.Cause(err)),
+		"make it readable, or leave it out")
+}
+
+// Open opens a File item. It does not hang if a pipe has since taken its place.
+func Open(path string) (*os.File, fs.FileInfo, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := f.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("not a regular file")
+	}
+	if err != nil {
+		f.Close()
+		return nil, nil, err
+	}
+	return f, info, nil
+}
