@@ -139,3 +139,6 @@ func (r *Run) Use(f Format) {
 		_ = stderr.Flush() // there is nowhere else to say it
 	})
 }
+
+// ToTerminal reports whether standard output is a terminal.
+func (r *Run) ToTerminal() bool { return r.screen.stdoutIsTerminal }

@@ -190,3 +190,14 @@ func Open(path string) (*os.File, fs.FileInfo, error) {
 	}
 	return f, info, nil
 }
+
+// Unopened returns the place of a Report about an input that could not be opened.
+func Unopened(item Item) (record.Place, bool) {
+	switch r := item.Record.(type) {
+	case record.Finding:
+		return r.Place, true
+	case *record.Error:
+		return r.Place, true
+	}
+	return record.Place{}, false
+}

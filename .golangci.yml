@@ -1,0 +1,18 @@
+version: "2"
+linters:
+  default: standard
+  enable: [copyloopvar, errorlint, gocheckcompilerdirectives, intrange, misspell, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
+  settings:
+    errcheck:
+      # A bufio.Writer keeps its first error for Flush.
+      exclude-functions:
+        - (*bufio.Writer).Write
+        - (*bufio.Writer).WriteByte
+        - (*bufio.Writer).WriteString
+  exclusions:
+    presets: [std-error-handling]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+run:
+  allow-parallel-runners: true

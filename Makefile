@@ -1,0 +1,45 @@
+# `make help` lists the targets.
+
+GO ?= go
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+LINTER := .cache/golangci-lint-$(lastword $(subst @, ,$(GOLANGCI_LINT)))/golangci-lint
+
+SOURCES := $(patsubst %/go.mod,%,$(wildcard cmd/*/go.mod mcpwrap/go.mod))
+BINARIES := $(addprefix bin/,$(notdir $(SOURCES)))
+PACKAGES := $(foreach module,lib scripts $(SOURCES),./$(module)/...)
+
+# The race detector needs a C compiler; without one the tests run without it.
+RACE ?= $(if $(filter 1,$(shell $(GO) env CGO_ENABLED)),-race)
+
+.PHONY: all test lint bench demo clean help FORCE
+
+all: $(BINARIES) ## build every tool into bin/ (or one: make bin/fk-NAME)
+
+bin/%: FORCE
+	CGO_ENABLED=0 $(GO) build -trimpath -ldflags='-s -w' -o bin/ ./$(filter %/$* $*,$(SOURCES))
+
+test: ## run every test, with the race detector
+	$(GO) test $(RACE) -count=1 work
+
+lint: all $(LINTER) ## formatting, vet, golangci-lint, other systems' builds, and a privacy scan of this tree
+	@unformatted=$$(gofmt -l lib scripts $(SOURCES)); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
+	CGO_ENABLED=0 $(GO) vet -trimpath work
+	CGO_ENABLED=0 GOFLAGS="$$($(GO) env GOFLAGS) -trimpath" $(LINTER) run $(PACKAGES)
+	GOOS=windows $(GO) build -trimpath work
+	GOOS=darwin GOARCH=arm64 $(GO) build -trimpath work
+	FK_CONFIG=.cache/no-settings bin/fk-privacy --gitignore --exclude /testdata/report.docx --format text .
+
+$(LINTER):
+	CGO_ENABLED=0 GOBIN=$(abspath $(dir $@)) $(GO) install -trimpath $(GOLANGCI_LINT)
+
+bench: all ## measure each tool beside its peer (BENCH=privacy picks some)
+	$(GO) run ./scripts/bench $(BENCH)
+
+demo: bin/fk-read bin/fk-privacy ## check a sample document for what would leak
+	bin/fk-read testdata/report.docx | bin/fk-privacy --format text; test $$? -eq 3
+
+clean: ## remove what was built
+	rm -rf bin dist .cache
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "  make %-14s", $$1; sub(/^[^:]*:/, ""); print }'

@@ -1,0 +1,78 @@
+package detect
+
+import (
+	"bytes"
+	"strings"
+
+	"fieldkit/cmd/fk-privacy/internal/rules"
+)
+
+// programsTaking lists the programs for which a short flag carries a password.
+func programsTaking(flag string, attached bool) []string {
+	switch {
+	case flag == "-p" && attached:
+		return []string{"mysql", "mariadb", "sshpass", "7z ", "7za ", "rar "}
+	case flag == "-p":
+		return []string{"sshpass", " login ", "mongo", "influx"}
+	case flag == "-P" && !attached:
+		return []string{"sqlcmd", "bcp ", "zip ", "mosquitto_", "ipmitool"}
+	case flag == "-a ":
+		return []string{"redis-cli", "valkey-cli"}
+	case flag == "-w ":
+		return []string{"ldap"}
+	case flag == "-u", flag == "-U", flag == "--user":
+		return []string{"curl"}
+	}
+	return nil
+}
+
+// command finds a password that only its place in a command gives away.
+func (s *search) command(r *rules.Rule, start, end int) int {
+	text, from := s.text, forward(s.text, end, 8, isBlank)
+	switch {
+	case text[start] == '-': // PowerShell: 'value' -AsPlainText
+		if quote := at(text, start-2); isQuote(quote) {
+			line := max(0, start-2-maxName)
+			s.addPassword(r, line+bytes.LastIndexByte(text[line:start-2], quote)+1, start-2, "")
+		}
+		return end
+	case text[start] != ' ': // SQL: IDENTIFIED BY value
+		if v, ok := valueAt(text, from, assigned, 0); ok && (v.quoted || strings.Contains(lineBefore(text, start, 120), " user ")) {
+			s.addPassword(r, v.start, v.end, "")
+		}
+		return end
+	}
+	flag := string(text[start+1 : end])
+	before := commandBefore(text, start) + " "
+	if !containsAny(before, programsTaking(flag, from == end)...) || flag == "-p" && containsAny(before, "docker run", " ssh ", "mkdir") && from != end {
+		return end
+	}
+	v, ok := valueAt(text, from, assigned, 0)
+	if ok && (strings.EqualFold(flag, "-u") || flag == "--user") {
+		colon := bytes.IndexByte(text[v.start:v.end], ':')
+		v.start, ok = v.start+colon+1, colon >= 0
+	}
+	if ok {
+		s.addPassword(r, v.start, v.end, strings.TrimSpace(flag))
+	}
+	return end
+}
+
+// commandBefore returns, in lower case, the command that position i is part of,
+// across continued lines.
+func commandBefore(text []byte, i int) string {
+	const reach = 300
+	start := i
+	for ; start > max(0, i-reach); start-- {
+		if c := text[start-1]; c == '|' || c == '\n' && at(text, start-2) != '\\' && at(text, start-3) != '\\' {
+			break
+		}
+	}
+	return strings.ToLower(string(text[start:i]))
+}
+
+func (s *search) addPassword(r *rules.Rule, start, end int, label string) {
+	if content := string(s.text[start:end]); plausiblePassword(content, true) && !all(content, func(c byte) bool { return isDigit(c) || c == ':' }) {
+		s.add(r, start, end, label)
+	}
+}

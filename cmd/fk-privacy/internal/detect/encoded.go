@@ -1,0 +1,175 @@
+package detect
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+const (
+	// shortestRun is the length of the shortest token worth finding, once encoded.
+	shortestRun = 24
+	// A sample is how many characters must decode to text for a run to be decoded.
+	sampleLength = 16
+	// maxInflated bounds gzip inside base64, as Helm and cloud-init store it.
+	maxInflated  = 4 << 20
+	gzipEncoding = "base64+gzip"
+	notDigit     = 0xff
+)
+
+// base64Values and hexValues map a character to its value, or to notDigit. The
+// first takes both alphabets of RFC 4648.
+var base64Values, hexValues = digitValues()
+
+func digitValues() (b64, hex [256]byte) {
+	for c := range b64 {
+		b64[c], hex[c] = notDigit, notDigit
+	}
+	for v, c := range []byte("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/") {
+		b64[c] = byte(v)
+	}
+	b64['-'], b64['_'] = b64['+'], b64['/']
+	for v, c := range []byte("0123456789abcdef") {
+		hex[c], hex[bytes.ToUpper([]byte{c})[0]] = byte(v), byte(v)
+	}
+	return b64, hex
+}
+
+func isPrintable(c byte) bool { return c-' ' < 0x7f-' ' || c == '\n' || c == '\r' || c == '\t' }
+
+// A codec is base64 or hex: a group of characters that makes whole bytes.
+type codec struct {
+	name   string
+	values *[256]byte
+	bits   int
+	group  int
+}
+
+// decodeRuns searches every long run of base64 or hex that holds text. It looks
+// at the far end of each possible run first, and so skips most bytes.
+func (s *search) decodeRuns() {
+	text := s.text
+	for start := 0; start+shortestRun <= len(text); {
+		i := start + shortestRun
+		for i > start && base64Values[text[i-1]] != notDigit {
+			i--
+		}
+		if i > start {
+			start = i
+			continue
+		}
+		end := wrappedRunEnd(text, start)
+		run := text[start:end]
+		if bytes.HasPrefix(run, []byte("H4sI")) {
+			s.inflate(start, end)
+		}
+		for _, c := range [...]codec{{"base64", &base64Values, 6, 4}, {"hex", &hexValues, 4, 2}} {
+			for shift := range c.group {
+				if c.holdsText(run, shift) {
+					s.decoded, s.origins = c.decode(s.decoded[:0], s.origins[:0], text, start+shift, end)
+					s.searchDecoded(c.name, end, 2)
+				}
+			}
+		}
+		start = end
+	}
+}
+
+// wrappedRunEnd follows a run across lines for as long as they are full ones.
+func wrappedRunEnd(text []byte, start int) int {
+	const fullLine = 56
+	in := func(c byte) bool { return base64Values[c] != notDigit }
+	for {
+		end := forward(text, start, len(text), in)
+		if c := at(text, end); end-start < fullLine || (end-start)%4 != 0 || c != '\n' && c != '\r' {
+			return end
+		}
+		if start = forward(text, end, 40, isSpace); !in(at(text, start)) {
+			return end
+		}
+	}
+}
+
+// holdsText samples the run, read from shift, for a stretch that decodes to
+// text. A zero after a character counts, for UTF-16.
+func (c codec) holdsText(run []byte, shift int) bool {
+	length := sampleLength * 6 / c.bits
+	for i := shift; i+length <= len(run); {
+		pending, bits, last, j := uint(0), 0, byte(1), i
+		for ; j < i+length; j++ {
+			v := c.values[run[j]]
+			if v == notDigit {
+				break
+			}
+			if pending, bits = pending<<c.bits|uint(v), bits+c.bits; bits >= 8 {
+				bits -= 8
+				b := byte(pending >> bits)
+				if !isPrintable(b) && (b != 0 || last == 0) {
+					break
+				}
+				last = b
+			}
+		}
+		if j == i+length {
+			return true
+		}
+		if isSpace(run[j]) { // full lines keep the alignment
+			i = forward(run, j, len(run), isSpace) + shift
+		} else {
+			i += 12
+		}
+	}
+	return false
+}
+
+// decode appends the bytes of text[from:to], and for each the position of its first character.
+func (c codec) decode(out []byte, origins []int32, text []byte, from, to int) ([]byte, []int32) {
+	pending, bits := uint(0), 0
+	for i := from; i < to; i++ {
+		v := c.values[text[i]]
+		if v == notDigit {
+			if isSpace(text[i]) {
+				continue
+			}
+			v = 0 // keeps the alignment past a prefix such as 0x
+		}
+		if pending, bits = pending<<c.bits|uint(v), bits+c.bits; bits >= 8 {
+			bits -= 8
+			out, origins = append(out, byte(pending>>bits)), append(origins, int32(i-1))
+		}
+	}
+	return out, origins
+}
+
+func (s *search) inflate(start, end int) {
+	packed, _ := codec{values: &base64Values, bits: 6}.decode(nil, nil, s.text, start, end)
+	z, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return
+	}
+	const ratio = 50                                                                      // keeps the work in step with the input
+	plain, _ := io.ReadAll(io.LimitReader(z, int64(min(maxInflated, ratio*len(packed))))) // a run cut short still gives its start
+	for _, m := range dropOverlaps(s.levels[s.depth+1].run(plain, Prose)) {
+		m.Start, m.End, m.Encoding = start, end, gzipEncoding
+		s.matches = append(s.matches, m)
+	}
+}
+
+// searchDecoded searches s.decoded and maps its matches back through s.origins.
+// End is where the encoded text ends; slack is how far a byte's characters may
+// reach into those of the next.
+func (s *search) searchDecoded(encoding string, end, slack int) {
+	syntax := s.syntax
+	if slack > 0 {
+		syntax = Prose
+	}
+	s.origins = append(s.origins, int32(end))
+	for _, m := range s.levels[s.depth+1].run(s.decoded, syntax) {
+		m.Start, m.End = int(s.origins[m.Start]), min(end, int(s.origins[m.End])+slack/2)
+		if m.Encoding != gzipEncoding {
+			m.Encoding = encoding
+		}
+		s.matches = append(s.matches, m)
+	}
+}

@@ -1,0 +1,34 @@
+package detect
+
+import "fieldkit/cmd/fk-privacy/internal/rules"
+
+// pattern runs a rule's regular expression on the run of its alphabet around
+// the keyword, if that run is long enough to hold a match.
+func (s *search) pattern(r *rules.Rule, start, end int) int {
+	shape := r.Shape()
+	in := func(c byte) bool { return shape.Alphabet[c] }
+	start, end = backward(s.text, start, len(s.text), in), forward(s.text, end, len(s.text), in)
+	if end-start >= shape.Shortest {
+		s.patternIn(r, start, end)
+	}
+	return end
+}
+
+func (s *search) patternIn(r *rules.Rule, from, to int) {
+	for _, m := range r.Regexp().FindAllSubmatchIndex(s.text[from:to], -1) {
+		start, end := from+m[0], from+m[1]
+		joined := isAlnum(s.text[start]) && isAlnum(at(s.text, start-1)) && !afterEscape(s.text, start) ||
+			isAlnum(s.text[end-1]) && isAlnum(at(s.text, end))
+		if len(m) > 2 && m[2] >= 0 {
+			start, end = from+m[2], from+m[3]
+		}
+		// A secret's checksum is proof enough, even run together with its
+		// neighbours, as strings are in a compiled program.
+		if joined && (r.Check == "" || !r.Secret()) || start == end {
+			continue
+		}
+		if value := string(s.text[start:end]); r.Passes(value) && (r.Check != "" || !r.Secret() || !madeUp(value)) {
+			s.add(r, start, end, "")
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package detect
+
+import (
+	"bytes"
+	"errors"
+	"io"
+)
+
+const (
+	windowSize = 1 << 20
+	// margin is the context kept on each side of a window's own part. It is the
+	// longest match that is sure to be seen whole.
+	margin = 32 << 10
+	// AllowMark on a line accepts the matches that start on it.
+	AllowMark = "fk-privacy:" + "allow"
+	// markReach keeps one mark from accepting the whole of a minified file.
+	markReach = 1000
+)
+
+// A Stream searches text of any length in overlapping windows, in fixed memory.
+// A Scanner serves one Stream at a time.
+type Stream struct {
+	// Settled, if set, is given the text in order, once all the matches that
+	// start in it have been reported.
+	Settled func(text []byte)
+
+	scanner *Scanner
+	syntax  Syntax
+	report  func(Match)
+	buf     []byte
+	// base is the offset of buf in the stream. Matches before own have been reported.
+	base, own int
+	// line is the number of the line that holds buf[own].
+	line int
+}
+
+// NewStream starts a stream. The matches have offsets from its start.
+func (s *Scanner) NewStream(syntax Syntax, report func(Match)) *Stream {
+	if s.window == nil {
+		s.window = make([]byte, 0, windowSize)
+	}
+	return &Stream{scanner: s, syntax: syntax, report: report, buf: s.window, line: 1}
+}
+
+// WriteString adds text.
+func (s *Stream) WriteString(text string) {
+	for text != "" {
+		n := copy(s.room(), text)
+		s.buf, text = s.buf[:len(s.buf)+n], text[n:]
+	}
+}
+
+// ReadFrom adds all that r gives.
+func (s *Stream) ReadFrom(r io.Reader) (total int64, err error) {
+	for err == nil {
+		var n int
+		n, err = r.Read(s.room())
+		s.buf, total = s.buf[:len(s.buf)+n], total+int64(n)
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return total, err
+}
+
+// Offset returns how many bytes have been added.
+func (s *Stream) Offset() int { return s.base + len(s.buf) }
+
+// Close searches what is left.
+func (s *Stream) Close() { s.search(len(s.buf)) }
+
+func (s *Stream) room() []byte {
+	if len(s.buf) == cap(s.buf) {
+		limit := len(s.buf) - margin
+		s.line += bytes.Count(s.buf[s.search(limit):limit], []byte("\n"))
+		s.base += limit - margin
+		s.buf, s.own = s.buf[:copy(s.buf, s.buf[limit-margin:])], margin
+	}
+	return s.buf[len(s.buf):cap(s.buf)]
+}
+
+// search reports the matches that start between own and limit. It returns how
+// far it has counted lines.
+func (s *Stream) search(limit int) int {
+	counted := s.own
+	for _, m := range s.scanner.Find(s.buf, s.syntax) {
+		if m.Start < s.own || m.Start >= limit {
+			continue
+		}
+		s.line += bytes.Count(s.buf[counted:m.Start], []byte("\n"))
+		counted = m.Start
+		onLine := func(c byte) bool { return c != '\n' }
+		line := s.buf[backward(s.buf, m.Start, markReach, onLine):forward(s.buf, m.Start, markReach, onLine)]
+		m.Line, m.Allowed = s.line, bytes.Contains(line, []byte(AllowMark))
+		m.Start, m.End = m.Start+s.base, m.End+s.base
+		s.report(m)
+	}
+	if s.Settled != nil {
+		s.Settled(s.buf[s.own:limit])
+	}
+	return counted
+}

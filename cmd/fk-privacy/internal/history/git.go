@@ -1,0 +1,159 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"fieldkit/lib/record"
+)
+
+// A repository runs git's plumbing, whose output no setting or attribute changes.
+type repository struct {
+	ctx context.Context
+	dir string
+}
+
+func (r repository) command(stderr io.Writer, args ...string) *exec.Cmd {
+	// Replacements would hide the real objects, and a partial clone must not go online for them.
+	fixed := []string{"--no-replace-objects", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-C", r.dir}
+	cmd := exec.CommandContext(r.ctx, "git", append(fixed, args...)...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=none", "LC_ALL=C"), stderr
+	return cmd
+}
+
+func (r repository) failure(err error, stderr string) error {
+	if errors.Is(err, exec.ErrNotFound) {
+		return &record.Error{Code: "missing-tool", Message: "git is not installed", Hint: "install the package git"}
+	}
+	why, _, _ := strings.Cut(strings.TrimSpace(stderr), "\n")
+	if why == "" {
+		why = err.Error()
+	}
+	return &record.Error{Code: "git", Message: "git: " + strings.TrimPrefix(why, "fatal: "), Place: record.Place{Path: r.dir},
+		Hint: "check that this is a whole repository, and that both ends of a range exist; git fsck finds damage"}
+}
+
+func (r repository) output(args ...string) (string, error) {
+	var out strings.Builder
+	err := r.stream(nil, func(in *bufio.Reader) error {
+		_, err := io.Copy(&out, in)
+		return err
+	}, args...)
+	return out.String(), err
+}
+
+// stream runs git and lets read consume its output. A complaint fails it even
+// when git exits 0, as it does for a broken ref.
+func (r repository) stream(stdin io.Reader, read func(*bufio.Reader) error, args ...string) error {
+	var stderr bytes.Buffer
+	cmd := r.command(&stderr, args...)
+	cmd.Stdin = stdin
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return r.failure(err, "")
+	}
+	if err = read(bufio.NewReader(stdout)); err != nil {
+		_ = cmd.Process.Kill() // it may have ended already
+	}
+	if err = errors.Join(err, cmd.Wait()); err != nil || strings.Contains(stderr.String(), "error:") || strings.Contains(stderr.String(), "ignoring broken") {
+		return r.failure(err, stderr.String())
+	}
+	return nil
+}
+
+// An objectReader is one `git cat-file --batch`, for one goroutine.
+type objectReader struct {
+	cmd *exec.Cmd
+	ask io.WriteCloser
+	in  *bufio.Reader
+}
+
+func (r repository) newObjectReader() (*objectReader, error) {
+	o := &objectReader{cmd: r.command(nil, "cat-file", "--batch")}
+	var err error
+	if o.ask, err = o.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	stdout, err := o.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	o.in = bufio.NewReaderSize(stdout, 64<<10)
+	return o, o.cmd.Start()
+}
+
+// read hands use the content of an object.
+func (o *objectReader) read(id string, use func(content io.Reader)) error {
+	if _, err := io.WriteString(o.ask, id+"\n"); err != nil {
+		return err
+	}
+	header, err := o.in.ReadString('\n')
+	fields := strings.Fields(header)
+	if err != nil || len(fields) != 3 {
+		return fmt.Errorf("git has no readable object %s", id)
+	}
+	size, err := strconv.ParseInt(fields[2], 10, 64)
+	if err != nil {
+		return err
+	}
+	content := &io.LimitedReader{R: o.in, N: size}
+	use(content)
+	if _, err := io.CopyN(io.Discard, o.in, content.N+int64(len("\n"))); err != nil {
+		return fmt.Errorf("git stopped in the middle of object %s", id)
+	}
+	return nil
+}
+
+func (o *objectReader) close() {
+	o.ask.Close()
+	_ = o.cmd.Process.Kill() // after an error it may be waiting to write
+	_ = o.cmd.Wait()
+}
+
+// A change is one line of git's raw diff format.
+type change struct {
+	path string
+	// blob is the new content, and before the content in each parent.
+	blob   string
+	before []string
+	mode   string
+	status string
+}
+
+// readChanges parses the raw format with -z, in which a commit's id precedes its changes.
+func readChanges(in *bufio.Reader, commit func(id string), changed func(change)) error {
+	for {
+		item, err := in.ReadString(0)
+		if errors.Is(err, io.EOF) && item == "" {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		item = strings.TrimSuffix(item, "\x00")
+		fields := strings.Fields(strings.TrimLeft(item, ":"))
+		parents := len(item) - len(strings.TrimLeft(item, ":"))
+		if parents == 0 {
+			commit(item)
+			continue
+		}
+		path, err := in.ReadString(0)
+		if err != nil || len(fields) != 2*parents+3 {
+			return fmt.Errorf("unexpected output %q", item)
+		}
+		changed(change{path: strings.TrimSuffix(path, "\x00"), mode: fields[parents],
+			before: fields[parents+1 : 2*parents+1], blob: fields[2*parents+1], status: fields[2*parents+2]})
+	}
+}
+
+func isNull(id string) bool { return strings.Trim(id, "0") == "" }

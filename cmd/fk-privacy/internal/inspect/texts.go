@@ -1,0 +1,92 @@
+package inspect
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"fieldkit/cmd/fk-privacy/internal/detect"
+	"fieldkit/lib/record"
+)
+
+// Texts searches a file's text records as one text, so that a key spread over
+// paragraphs, or a name broken across two, is still found.
+type Texts struct {
+	stream *detect.Stream
+	// pieces are the records whose text is not yet settled.
+	pieces []piece
+}
+
+type piece struct {
+	start int
+	place record.Place
+	// streamLine is the stream's line on which the piece starts.
+	streamLine, lines int
+}
+
+// NewTexts takes over the scanner until Close.
+func NewTexts(scanner *detect.Scanner, hit func(Hit)) *Texts {
+	t := &Texts{}
+	t.stream = scanner.NewStream(detect.Prose, func(m detect.Match) {
+		p := t.pieces[t.index(m.Start)]
+		if p.place.Line > 0 {
+			p.place.Line += m.Line - p.streamLine
+		}
+		hit(Hit{p.place, m})
+	})
+	settled := 0
+	t.stream.Settled = func(text []byte) {
+		if settled += len(text); len(t.pieces) > 0 {
+			t.pieces = slices.Delete(t.pieces, 0, t.index(settled))
+		}
+	}
+	return t
+}
+
+func (t *Texts) index(offset int) int {
+	return sort.Search(len(t.pieces), func(i int) bool { return t.pieces[i].start > offset }) - 1
+}
+
+// Add takes the next text record.
+func (t *Texts) Add(place record.Place, l record.Line) {
+	text := searchable(l)
+	p := piece{start: t.stream.Offset(), place: place, streamLine: 1, lines: strings.Count(text, "\n")}
+	if len(t.pieces) > 0 {
+		last := t.pieces[len(t.pieces)-1]
+		p.streamLine = last.streamLine + last.lines
+	}
+	t.pieces = append(t.pieces, p)
+	t.stream.WriteString(text)
+}
+
+// Close reports the remaining matches.
+func (t *Texts) Close() { t.stream.Close() }
+
+// searchable returns a record's text under its key, then whatever other strings
+// it carries, such as an author, a formula or a link.
+func searchable(l record.Line) string {
+	var key, text, others string
+	var collect func(gjson.Result)
+	collect = func(value gjson.Result) {
+		if value.Type == gjson.String {
+			others += value.Str + "\n"
+		} else if value.Type == gjson.JSON {
+			value.ForEach(func(_, inner gjson.Result) bool { collect(inner); return true })
+		}
+	}
+	gjson.Parse(l.JSON).ForEach(func(name, value gjson.Result) bool {
+		switch name.Str {
+		case "type", "tool", "path", "path_bytes", "member", "at", "kind", "cells":
+		case "text":
+			text = value.Str
+		case "key":
+			key = value.Str + ": "
+		default:
+			collect(value)
+		}
+		return true
+	})
+	return key + text + "\n" + others
+}

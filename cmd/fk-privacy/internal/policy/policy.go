@@ -1,0 +1,161 @@
+// Package policy is what the user has decided: which rules run, which words are
+// private, and which findings are accepted. It turns a hit into a record.
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+
+	"fieldkit/cmd/fk-privacy/internal/detect"
+	"fieldkit/cmd/fk-privacy/internal/rules"
+	"fieldkit/lib/input"
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+)
+
+const (
+	settingsName    = "privacy.yaml"
+	settingsVersion = 1
+)
+
+// Flags are the command line's part of the policy.
+type Flags struct {
+	Terms    []string `group:"Rules" sep:"none" placeholder:"FILE" help:"Private words to look for: one a line, or a fieldkit.local.json. Adds to terms.txt in the settings folder."`
+	Only     []string `group:"Rules" placeholder:"RULE" help:"Run only these rules or groups (secret, personal, term)."`
+	Skip     []string `group:"Rules" placeholder:"RULE" help:"Do not run these rules or groups."`
+	Also     []string `group:"Rules" placeholder:"RULE" help:"Add rules that run on request, such as personal/phone; personal adds all of them."`
+	Exclude  []string `group:"Rules" sep:"none" placeholder:"GLOB" help:"Leave out the paths that match, as in .gitignore."`
+	Baseline string   `group:"Rules" placeholder:"FILE" help:"Accept the findings listed in FILE, made with --format baseline."`
+	Reveal   bool     `group:"Output" help:"Show matches in full."`
+}
+
+// settingsFile is privacy.yaml.
+type settingsFile struct {
+	Exclude []exclusion   `yaml:"exclude"`
+	Allow   []allowance   `yaml:"allow"`
+	Also    []string      `yaml:"also"`
+	Rules   []*rules.Rule `yaml:"rules"`
+}
+
+// A Policy is read-only once loaded.
+type Policy struct {
+	Engine *detect.Engine
+	Rules  []*rules.Rule
+	// On holds the ids of the rules that run.
+	On     map[string]bool
+	Reveal bool
+
+	// root is the project's folder, or else the working folder.
+	root, workDir string
+	exclusions    []exclusion
+	allowances    []allowance
+	baseline      map[string]bool
+}
+
+// Load reads the owner's settings and those of the project that holds start.
+func Load(flags Flags, start string) (*Policy, error) {
+	p := &Policy{Reveal: flags.Reveal}
+	var err error
+	if p.workDir, err = os.Getwd(); err != nil {
+		return nil, err
+	}
+	choice := rules.Choice{Only: flags.Only, Skip: flags.Skip, Also: flags.Also}
+	if dir := settings.ConfigDir(); dir != "" {
+		if err := p.read(filepath.Join(dir, settingsName), false, &choice); err != nil {
+			return nil, err
+		}
+	}
+	if p.root = settings.ProjectRoot(start); p.root == "" {
+		p.root = p.workDir
+	} else if err := p.read(filepath.Join(p.root, settings.ProjectFolder, settingsName), true, &choice); err != nil {
+		return nil, err
+	}
+	for _, pattern := range flags.Exclude {
+		glob, err := input.ParseGlob(filepath.ToSlash(pattern))
+		if err != nil {
+			return nil, record.Usage("--exclude: "+err.Error(), "write it as in .gitignore, such as 'vendor/' or '*.min.js'")
+		}
+		p.exclusions = append(p.exclusions, exclusion{Reason: "--exclude " + pattern, scope: scope{glob: &glob}, asTyped: true})
+	}
+	if p.baseline, err = readBaseline(flags.Baseline); err != nil {
+		return nil, err
+	}
+	p.Rules = append(p.Rules, rules.Builtin()...)
+	if p.On, err = choice.Select(p.Rules); err != nil {
+		return nil, err
+	}
+	terms, err := readTerms(flags.Terms)
+	if err != nil {
+		return nil, err
+	}
+	if len(terms) == 0 && len(p.On) == 1 && p.On[rules.Term] {
+		return nil, record.Usage("only private terms were asked for, but there are none", "give --terms FILE, or fill terms.txt in the settings folder")
+	}
+	p.Engine, err = detect.NewEngine(p.Rules, p.On, terms)
+	return p, err
+}
+
+func (p *Policy) read(path string, ofProject bool, choice *rules.Choice) error {
+	var file settingsFile
+	if _, err := settings.Load(path, settingsVersion, &file); err != nil {
+		return err
+	}
+	for i, e := range file.Exclude {
+		if err := e.prepare(ofProject); err != nil {
+			return settings.Invalid(path, 0, fmt.Sprintf("exclude entry %d %v", i+1, err), "give it a path and a reason")
+		}
+		p.exclusions = append(p.exclusions, e)
+	}
+	for i, a := range file.Allow {
+		if err := a.prepare(ofProject); err != nil {
+			return settings.Invalid(path, 0, fmt.Sprintf("allow entry %d %v", i+1, err), "give it a reason, and at least one of rule, path, match and fingerprint")
+		}
+		p.allowances = append(p.allowances, a)
+	}
+	for _, r := range file.Rules {
+		if err := prove(r); err != nil {
+			return settings.Invalid(path, 0, err.Error(), "see \"Your own rules\" in the manual")
+		}
+	}
+	if p.Rules = append(p.Rules, file.Rules...); len(choice.Only) == 0 {
+		choice.Also = append(choice.Also, file.Also...)
+	}
+	return nil
+}
+
+// prove refuses a user's rule that would silently find nothing.
+func prove(r *rules.Rule) error {
+	if r == nil {
+		return errors.New("a rule is empty")
+	}
+	if err := r.Validate(); err != nil {
+		return err
+	}
+	list := []*rules.Rule{r}
+	if len(r.Labels) > 0 { // it is woken by the built-in rules for assignments
+		list = append(list, rules.Builtin()...)
+	}
+	engine, err := detect.NewEngine(list, map[string]bool{r.ID: true}, nil)
+	if err != nil {
+		return err
+	}
+	return engine.NewScanner().Prove(r, rand.New(rand.NewPCG(1, 1)))
+}
+
+// relative returns a path as the project knows it, with slashes, and whether it is in the project.
+func (p *Policy) relative(path string) (string, bool) {
+	if path == record.Stdin {
+		return path, true
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(p.workDir, path)
+	}
+	path = filepath.Clean(path)
+	if rel, err := filepath.Rel(p.root, path); err == nil && input.Within(p.root, path) {
+		return filepath.ToSlash(rel), true
+	}
+	return filepath.ToSlash(path), false
+}

@@ -1,0 +1,68 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"fieldkit/cmd/fk-privacy/internal/detect"
+	"fieldkit/lib/decode"
+	"fieldkit/lib/settings"
+)
+
+// readTerms reads the owner's terms.txt, which may be absent or empty, and the named lists, which may not.
+func readTerms(named []string) ([]detect.Term, error) {
+	var terms []detect.Term
+	if dir := settings.ConfigDir(); dir != "" {
+		path := filepath.Join(dir, "terms.txt")
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			if terms, err = readTermFile(path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, path := range named {
+		more, err := readTermFile(path)
+		if err != nil {
+			return nil, err
+		} else if len(more) == 0 {
+			return nil, settings.Invalid(path, 0, "holds no terms", `write one a line, or JSON such as {"privacy": {"terms": ["a name"]}}`)
+		}
+		terms = append(terms, more...)
+	}
+	return terms, nil
+}
+
+func readTermFile(path string) ([]detect.Term, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, settings.Invalid(path, 0, "cannot be read: "+settings.Cause(err), "check the name of the terms file")
+	}
+	var terms []detect.Term
+	text, name := decode.String(data), filepath.Base(path)
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "{") || strings.EqualFold(filepath.Ext(path), ".json") {
+		if !gjson.Valid(text) {
+			return nil, settings.Invalid(path, 0, "is not valid JSON", "look for a missing quote, or a comma after the last item")
+		}
+		for i, item := range gjson.Get(text, "privacy.terms").Array() {
+			if item.IsObject() || item.IsArray() {
+				return nil, settings.Invalid(path, 0, fmt.Sprintf("privacy.terms item %d is not a string", i+1), "list the terms as strings")
+			}
+			if term := strings.TrimSpace(item.String()); term != "" {
+				terms = append(terms, detect.Term{Text: term, Source: fmt.Sprintf("%s, item %d", name, i+1)})
+			}
+		}
+		return terms, nil
+	}
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		if term := strings.TrimSpace(line); term != "" && term != "#" && !strings.HasPrefix(term, "# ") {
+			terms = append(terms, detect.Term{Text: term, Source: fmt.Sprintf("%s:%d", name, i+1)})
+		}
+	}
+	return terms, nil
+}

@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"hash/crc32"
+	"strconv"
+	"strings"
+)
+
+const (
+	digits = "0123456789"
+	upper  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	lower  = "abcdefghijklmnopqrstuvwxyz"
+)
+
+func checksum(name string) func(string) bool {
+	switch name {
+	case "crc32-base62":
+		return crc32Base62
+	case "crc32-hex":
+		return crc32Hex
+	case "crc32-upper-hex":
+		return crc32UpperHex
+	case "crc32-base36":
+		return crc32Base36
+	case "bech32":
+		return bech32
+	case "luhn":
+		return Luhn
+	case "us-ssn":
+		return usSSN
+	case "es-dni":
+		return spanishDNI
+	case "br-cpf":
+		return brazilianCPF
+	case "nhs":
+		return nhsNumber
+	}
+	return nil
+}
+
+// crc32Base62 is GitHub's and npm's: six digits over the random part.
+func crc32Base62(token string) bool {
+	_, body, _ := strings.Cut(token, "_")
+	cut := max(0, len(body)-6)
+	var sum uint64
+	for _, c := range body[cut:] {
+		sum = sum*62 + uint64(strings.IndexRune(digits+upper+lower, c))
+	}
+	return sum == uint64(crc32.ChecksumIEEE([]byte(body[:cut])))
+}
+
+// crc32Hex is Grafana's: little-endian, after the last underscore, over all before it.
+func crc32Hex(token string) bool {
+	cut := strings.LastIndexByte(token, '_')
+	sum, err := hex.DecodeString(token[cut+1:])
+	return cut > 0 && err == nil && len(sum) == 4 && binary.LittleEndian.Uint32(sum) == crc32.ChecksumIEEE([]byte(token[:cut]))
+}
+
+// crc32UpperHex is Atlassian's: the last eight characters, over all before them.
+func crc32UpperHex(token string) bool { return crc32Tail(token, 8, 16) }
+
+// crc32Base36 is GitLab's, for routable tokens: the last seven characters.
+func crc32Base36(token string) bool { return crc32Tail(token, 7, 36) }
+
+func crc32Tail(token string, width, base int) bool {
+	cut := max(0, len(token)-width)
+	sum, err := strconv.ParseUint(token[cut:], base, 32)
+	return err == nil && uint32(sum) == crc32.ChecksumIEEE([]byte(token[:cut]))
+}
+
+// bech32 is BIP 173's.
+func bech32(token string) bool {
+	token = strings.ToLower(token)
+	cut := strings.LastIndexByte(token, '1')
+	if cut < 1 {
+		return false
+	}
+	sum := uint32(1)
+	feed := func(value byte) {
+		top := sum >> 25
+		sum = sum&0x1ffffff<<5 ^ uint32(value)
+		for bit, generator := range [...]uint32{0x3b6a57b2, 0x26508e6d, 0x1ea119fa, 0x3d4233dd, 0x2a1462b3} {
+			sum ^= generator * (top >> bit & 1)
+		}
+	}
+	for _, c := range []byte(token[:cut]) {
+		feed(c >> 5)
+	}
+	feed(0)
+	for _, c := range []byte(token[:cut]) {
+		feed(c & 31)
+	}
+	for _, c := range token[cut+1:] {
+		feed(byte(strings.IndexRune("qpzry9x8gf2tvdw0s3jn54khce6mua7l", c)))
+	}
+	return sum == 1
+}
+
+func digitsOf(s string) []int {
+	var values []int
+	for _, c := range s {
+		if c >= '0' && c <= '9' {
+			values = append(values, int(c-'0'))
+		}
+	}
+	return values
+}
+
+// Luhn checks the digits of s, passing over separators.
+func Luhn(s string) bool {
+	values, sum := digitsOf(s), 0
+	for i, v := range values {
+		if (len(values)-i)%2 == 0 {
+			v = v*2%10 + v/5
+		}
+		sum += v
+	}
+	return len(values) > 1 && sum%10 == 0
+}
+
+// usSSN has no checksum, but some areas, groups and serials are never issued.
+func usSSN(s string) bool {
+	parts := strings.Split(s, "-")
+	return len(parts) == 3 && parts[0] != "000" && parts[0] != "666" && parts[0] < "900" && parts[1] != "00" && parts[2] != "0000"
+}
+
+func spanishDNI(s string) bool {
+	n := 0
+	for _, v := range digitsOf(s) {
+		n = (n*10 + v) % 23
+	}
+	return strings.HasSuffix(s, "TRWAGMYFPDXBNJZSQVHLCKE"[n:n+1])
+}
+
+// mod11 weighs the digits from len+1 down to 2, and returns what makes the sum a multiple of 11.
+func mod11(values []int) int {
+	sum := 0
+	for i, v := range values {
+		sum += v * (len(values) + 1 - i)
+	}
+	return (11 - sum%11) % 11
+}
+
+func brazilianCPF(s string) bool {
+	v := digitsOf(s)
+	return len(v) == 11 && mod11(v[:9])%10 == v[9] && mod11(v[:10])%10 == v[10]
+}
+
+func nhsNumber(s string) bool {
+	v := digitsOf(s)
+	return len(v) == 10 && mod11(v[:9]) == v[9]
+}

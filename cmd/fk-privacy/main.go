@@ -1,0 +1,81 @@
+// Fk-privacy finds what would leak from files, documents, archives and git history.
+package main
+
+import (
+	"bufio"
+	"fmt"
+
+	"fieldkit/cmd/fk-privacy/internal/history"
+	"fieldkit/cmd/fk-privacy/internal/inspect"
+	"fieldkit/cmd/fk-privacy/internal/policy"
+	"fieldkit/cmd/fk-privacy/internal/redact"
+	"fieldkit/cmd/fk-privacy/internal/sarif"
+	"fieldkit/cmd/fk-privacy/internal/scan"
+	"fieldkit/lib/cli"
+	"fieldkit/lib/input"
+	"fieldkit/lib/record"
+	"fieldkit/lib/view"
+)
+
+type flags struct {
+	Input     input.Flags     `embed:""`
+	Gitignore bool            `help:"Leave out the files that git ignores."`
+	Redact    bool            `xor:"git" help:"Copy the text through, with every match masked."`
+	ListRules bool            `group:"Rules" xor:"git" help:"List the rules and exit."`
+	Policy    policy.Flags    `embed:""`
+	History   history.Flags   `embed:""`
+	Inspect   inspect.Options `embed:""`
+	cli.Common
+}
+
+func main() {
+	var f flags
+	cli.Main(cli.Tool{
+		Name:    "fk-privacy",
+		Summary: "find the secrets, personal data and private words that would leak",
+		Examples: []cli.Example{
+			{Purpose: "Check a folder, with its archives and documents", Command: "fk-privacy ."},
+			{Purpose: "Check all of a repository's history before making it public", Command: "fk-privacy --git"},
+			{Purpose: "Mask a log before sharing it", Command: "fk-privacy --redact build.log > shared.log"},
+		},
+		Formats: []cli.Format{sarif.Format(), policy.BaselineFormat()},
+		Show:    show,
+	}, &f, f.run)
+}
+
+func (f *flags) run(run *cli.Run) error {
+	if f.Redact && (f.Policy.Reveal || f.Format == "sarif" || f.Format == "baseline") {
+		return record.Usage("--redact writes masked text, so it goes with neither --reveal nor a report format", "drop one of the flags")
+	}
+	start := "."
+	if len(f.Input.Paths) > 0 {
+		start = f.Input.Paths[0]
+	}
+	p, err := policy.Load(f.Policy, start)
+	if err != nil {
+		return err
+	}
+	source := &input.Source{Flags: f.Input, Gitignore: f.Gitignore, Exclude: p.Excluded}
+	switch {
+	case f.ListRules:
+		p.List(run)
+		return nil
+	case f.History.Chosen():
+		return history.Run(run, f.History, f.Input.Paths, p, f.Inspect)
+	case f.Redact:
+		return redact.Run(run, source, p.Engine, f.Inspect)
+	}
+	return scan.Run(run, source, p, f.Inspect)
+}
+
+// show lists rules in columns, and leaves what the user has skipped to the count in the verdict.
+func show(t *view.Terminal, w *bufio.Writer, l record.Line) bool {
+	if l.Type == policy.TypeRule {
+		note := ""
+		if !l.Get("on").Bool() {
+			note = " (off)"
+		}
+		fmt.Fprintf(w, "%-30s %s%s\n", view.Safe(l.Get("rule").Str), view.Safe(l.Get("name").Str), t.Paint(view.Dim, note))
+	}
+	return l.Type == policy.TypeRule || l.Type == record.TypeSkip
+}
