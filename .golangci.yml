@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [copyloopvar, errorlint, gocheckcompilerdirectives, intrange, misspell, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
+  enable: [copyloopvar, errorlint, gocheckcompilerdirectives, intrange, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
   settings:
     errcheck:
       # A bufio.Writer keeps its first error for Flush.

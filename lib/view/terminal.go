@@ -128,7 +128,7 @@ func (t *Terminal) Row(w *bufio.Writer, place record.Place, style Style, label, 
 	}
 	margin := ""
 	if place.Path != "" {
-		margin, where = "  ", pad(Safe(where), placeWidth-1)+" "
+		margin, where = "  ", pad(Safe(where), placeWidth-2)+"  "
 	}
 	t.indent = len(margin) + labelWidth + 1 + min(utf8.RuneCountInString(where), placeWidth)
 	fmt.Fprint(w, margin, t.Paint(style, pad(label, labelWidth)), " ")

@@ -180,9 +180,10 @@ func (h *history) walkRefs() error {
 		for lines.Scan() {
 			kind, object, _ := strings.Cut(lines.Text(), " ")
 			id, path, _ := strings.Cut(object, " ")
-			if kind == "tag" {
+			switch kind {
+			case "tag":
 				h.annotation(kind, id)
-			} else if kind == "blob" {
+			case "blob":
 				h.change("", change{path: path, blob: id})
 			}
 		}

@@ -120,12 +120,13 @@ func (in *Inspector) ask(file string, whole *io.SectionReader, each func(record.
 			return err
 		}
 	}
-	if file == "" {
+	switch file {
+	case "":
 		if file, err = in.copyToScratch(whole); err != nil {
 			return fmt.Errorf("no temporary copy could be made: %w", err)
 		}
 		defer os.Remove(file)
-	} else if file == record.Stdin {
+	case record.Stdin:
 		file = "." + string(filepath.Separator) + file
 	}
 	if err = in.reader.Ask(file, each); err != nil {

@@ -70,9 +70,10 @@ func searchable(l record.Line) string {
 	var key, text, others string
 	var collect func(gjson.Result)
 	collect = func(value gjson.Result) {
-		if value.Type == gjson.String {
+		switch value.Type {
+		case gjson.String:
 			others += value.Str + "\n"
-		} else if value.Type == gjson.JSON {
+		case gjson.JSON:
 			value.ForEach(func(_, inner gjson.Result) bool { collect(inner); return true })
 		}
 	}
