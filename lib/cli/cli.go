@@ -37,7 +37,7 @@ type Tool struct {
 	Formats []Format
 	// Show shows records at a terminal in the tool's own way; see view.Terminal.
 	Show func(t *view.Terminal, w *bufio.Writer, l record.Line) bool
-	// Graceful tools are not ended by an interrupt: their context is cancelled,
+	// Graceful tools are not ended by the first interrupt: their context is cancelled,
 	// and they stop at a safe point.
 	Graceful bool
 }

@@ -57,11 +57,12 @@ func start(tool Tool) *Run {
 	go func() {
 		<-signals
 		cancel(errInterrupted)
-		if !tool.Graceful {
-			r.screen.stopProgress()
-			r.removeScratch()
-			os.Exit(ExitBroke)
+		if tool.Graceful {
+			<-signals // it may be waiting for input; the owner's second word is final
 		}
+		r.screen.stopProgress()
+		r.removeScratch()
+		os.Exit(ExitBroke)
 	}()
 	return r
 }

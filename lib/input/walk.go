@@ -21,7 +21,7 @@ type walk struct {
 func (s *Source) walk(root string) {
 	w := walk{Source: s}
 	var err error
-	if w.real, err = resolve(root); err != nil {
+	if w.real, err = Resolve(root); err != nil {
 		s.report(Unreadable(record.Place{Path: root}, err))
 		return
 	}
@@ -32,7 +32,8 @@ func (s *Source) walk(root string) {
 	w.folder(root, w.real, inherited)
 }
 
-func resolve(path string) (string, error) {
+// Resolve returns the absolute path that an existing one leads to, through all its links.
+func Resolve(path string) (string, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return "", err
@@ -97,7 +98,7 @@ func (w *walk) folder(dir, realDir string, rules []ignoreFile) {
 
 func (w *walk) link(path string) {
 	w.visit(Item{Kind: Link, Path: path})
-	target, err := resolve(path)
+	target, err := Resolve(path)
 	if err != nil || Within(w.real, target) {
 		return // it leads nowhere, or to something that the walk visits anyway
 	}

@@ -38,7 +38,7 @@ rules:
   examples:
   - 'postgres:¦//app:<a14>@db.corp.net/shop'
   - 'redis:¦//:<a14>@cache:6379'
-  - 'amqp:¦//app:w7#k!R^2@x9@mq.corp.net'
+  - 'amqp:¦//app:w7#k!R^2@x9¦@mq.corp.net'
   - 'https:¦//<h40>@git.corp.net/repo.git'
   lookalikes:
   - 'https:¦//user:password@example.com/'
