@@ -1,0 +1,146 @@
+package clean
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"fieldkit/cmd/fk-scrub/internal/bundle"
+	"fieldkit/cmd/fk-scrub/internal/job"
+	"fieldkit/cmd/fk-scrub/internal/markup"
+	"fieldkit/cmd/fk-scrub/internal/pdf"
+	"fieldkit/lib/container"
+	"fieldkit/lib/decode"
+	"fieldkit/lib/record"
+)
+
+// A residue is a search of the result for the personal values that were
+// removed. It shares nothing with the cleaners' lists of where to look.
+type residue struct {
+	values []string
+	// hidden holds where each value was met out of sight, and shown those that a reader sees anyway.
+	hidden map[string]record.Place
+	shown  map[string]bool
+}
+
+// searchResult reports each removed value that is still somewhere out of sight.
+// One that the text itself shows, like a letter's signature, is the author's to keep.
+func searchResult(j job.Job, cleaned []byte) {
+	const shortest = 5
+	r := residue{hidden: map[string]record.Place{}, shown: map[string]bool{}}
+	stock := []string{"author", "unknown", "anonymous", "microsoft", "admin", "administrator", "owner", "default", "normal", "office", "user"}
+	for _, removal := range j.Report.Removals {
+		if v := removal.Value; removal.Personal && len(v) >= shortest && !slices.Contains(stock, strings.ToLower(v)) && !slices.Contains(r.values, v) {
+			r.values = append(r.values, v)
+		}
+	}
+	if len(r.values) > 0 {
+		r.search(j, cleaned)
+	}
+	for _, value := range r.values {
+		if place, ok := r.hidden[value]; ok && !r.shown[value] {
+			j.Place = place
+			j.Left("still holds the removed value "+strconv.Quote(value), "remove it there in the file's own program")
+		}
+	}
+}
+
+func (r *residue) search(j job.Job, data []byte) {
+	switch {
+	case !r.worthParsing(j, data):
+	case container.Detect(data) == container.Zip:
+		b, err := bundle.Open(data, j.Budget)
+		if err != nil {
+			return // the first pass has reported it
+		}
+		for _, p := range b.Parts() {
+			inner := j.In(strings.TrimPrefix(j.Place.At+"!"+p.Name, "!"))
+			inner.Depth++
+			r.note(inner, []byte(p.Name), false)
+			r.search(inner, p.Data)
+		}
+	case isPDF(data):
+		hidden, shown, _ := pdf.Texts(j, data) // the second pass has opened it
+		for i, text := range append(hidden, shown...) {
+			r.note(j, text, i >= len(hidden))
+		}
+	case markup.Looks(data):
+		r.searchMarkup(j, data)
+	default:
+		enc, _ := decode.Sniff(data)
+		r.note(j, data, enc != decode.Binary || isDrawing(data))
+	}
+}
+
+func (r *residue) worthParsing(j job.Job, data []byte) bool {
+	if container.Detect(data) == container.Zip || isPDF(data) {
+		return j.Budget.Enter(j.Depth) == nil
+	}
+	return slices.ContainsFunc(r.values, func(v string) bool {
+		first, _, _ := strings.Cut(strings.Map(func(c rune) rune {
+			if strings.ContainsRune(`&<>"'`, c) {
+				return ' '
+			}
+			return c
+		}, v), " ")
+		return bytes.Contains(data, []byte(first)) || bytes.Contains(data, wide(first))
+	})
+}
+
+func (r *residue) searchMarkup(j job.Job, data []byte) {
+	doc, err := markup.Parse(data)
+	if err != nil {
+		r.note(j, data, false)
+		return
+	}
+	for _, e := range doc.Elements {
+		for _, a := range e.Attrs {
+			if !strings.HasPrefix(a.Name, "xmlns") && a.Local != "Type" && a.Local != "ContentType" && a.Local != "uri" {
+				r.note(j, []byte(a.Value()), e.Is("sheet") || e.Is("Relationship") && strings.HasSuffix(e.Attr("Type"), "/hyperlink") || e.Is("a"))
+			}
+		}
+		if shown := e.Is("p", "h", "si", "is", "t", "v", "text", "oddHeader", "oddFooter"); shown || len(e.Children) == 0 {
+			r.note(j, []byte(e.Text()), shown)
+		}
+	}
+}
+
+func (r *residue) note(j job.Job, data []byte, shown bool) {
+	for _, value := range r.values {
+		if _, known := r.hidden[value]; len(data) < len(value) || !holdsWord(data, value) && !bytes.Contains(data, wide(value)) {
+			continue
+		} else if shown {
+			r.shown[value] = true
+		} else if !known {
+			r.hidden[value] = j.Place
+		}
+	}
+}
+
+func holdsWord(data []byte, value string) bool {
+	for {
+		before, after, found := bytes.Cut(data, []byte(value))
+		if !found {
+			return false
+		}
+		last, _ := utf8.DecodeLastRune(before)
+		if next, _ := utf8.DecodeRune(after); !unicode.IsLetter(last) && !unicode.IsLetter(next) {
+			return true
+		}
+		data = after
+	}
+}
+
+// wide returns s as UTF-16LE less its last byte if that is zero, which then also matches UTF-16BE.
+func wide(s string) []byte {
+	var out []byte
+	for _, unit := range utf16.Encode([]rune(s)) {
+		out = binary.LittleEndian.AppendUint16(out, unit)
+	}
+	return bytes.TrimSuffix(out, []byte{0})
+}

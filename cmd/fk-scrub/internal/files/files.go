@@ -1,0 +1,152 @@
+// Package files runs the cleaner over the inputs, and writes the results as one journal run.
+package files
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"sync"
+
+	"fieldkit/cmd/fk-scrub/internal/clean"
+	"fieldkit/cmd/fk-scrub/internal/job"
+	"fieldkit/lib/cli"
+	"fieldkit/lib/container"
+	"fieldkit/lib/input"
+	"fieldkit/lib/journal"
+	"fieldkit/lib/record"
+)
+
+// Flags are fk-scrub's own.
+type Flags struct {
+	Input   input.Flags      `embed:""`
+	Apply   bool             `help:"Change the files in place, through the journal. With --out, replace copies that exist."`
+	Out     string           `placeholder:"DIR" help:"Write clean copies into DIR, under the same names."`
+	Strip   []string         `enum:"comments,revisions,notes,hidden" placeholder:"WHAT" help:"Also remove comments, revisions (accepting them), notes (speaker notes) or hidden content."`
+	Limits  container.Limits `embed:""`
+	MaxSize cli.Size         `group:"Limits" default:"1G" placeholder:"SIZE" help:"The largest file to scrub; it is held in memory (default 1G)."`
+}
+
+// A task is one input, or else a record that only passes through.
+type task struct {
+	item input.Item
+	// shown is the path of the result as the user would name it, and target as the journal does.
+	shown, target string
+	report        *job.Report
+	change        *journal.Change
+	// problems are why there is no result.
+	problems []record.Record
+}
+
+type batch struct {
+	Flags
+	run   *cli.Run
+	strip job.Strip
+	tasks []*task
+	// writing is nil for a preview.
+	writing *journal.Run
+	putting sync.Mutex
+}
+
+// Run previews or scrubs every input.
+func Run(run *cli.Run, flags Flags) error {
+	has := func(what string) bool { return slices.Contains(flags.Strip, what) }
+	b := &batch{Flags: flags, run: run, strip: job.Strip{Comments: has("comments"), Revisions: has("revisions"), Notes: has("notes"), Hidden: has("hidden")}}
+	source := input.Source{Flags: flags.Input, RefuseContent: true, Exclude: b.excluded}
+	err := source.Each(run, func(item input.Item) {
+		if item.Kind == input.File || item.Record != nil {
+			b.tasks = append(b.tasks, &task{item: item, shown: item.Path})
+		}
+	})
+	if err != nil {
+		return err
+	} else if len(b.tasks) == 0 {
+		return cli.NothingToCheck("name a document or picture, or a folder that holds some")
+	}
+	if flags.Apply || flags.Out != "" {
+		if err := b.begin(); err != nil {
+			return err
+		}
+		defer b.writing.Close()
+	}
+	b.cleanAll()
+	if b.writing != nil {
+		if err := b.write(); err != nil {
+			return err
+		}
+	}
+	b.report()
+	return nil
+}
+
+func (b *batch) cleanAll() {
+	pool := record.NewOrdered(b.run.Out.Emit)
+	for _, t := range b.tasks {
+		if t.item.Kind == input.File && len(t.problems) == 0 {
+			pool.Go(t.item.Place(), func(int, func(record.Record)) {
+				b.run.Progress(t.item.Path)
+				if err := b.cleanOne(t); err != nil {
+					t.problems = append(t.problems, asProblem(t.item.Place(), err))
+				}
+			})
+		}
+	}
+	pool.Wait()
+}
+
+func (b *batch) cleanOne(t *task) error {
+	f, info, err := input.Open(t.item.Path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if info.Size() > int64(b.MaxSize) {
+		return &container.LimitError{Reason: "is larger than " + b.MaxSize.String(), Flag: "--max-size"}
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(f, data); err != nil {
+		return err
+	}
+	var cleaned []byte
+	if cleaned, t.report = clean.File(t.item.Place(), data, b.strip, b.Limits); b.writing == nil {
+		return nil
+	}
+	before, err := journal.Observe(t.target)
+	if err != nil || before.Is(journal.File) && before.SHA256 == hashOf(cleaned) {
+		return err
+	}
+	if b.Out == "" && (before == nil || before.SHA256 != hashOf(data)) {
+		return &record.Error{Code: "conflict", Message: "changed while it was being scrubbed", Hint: "close the program that is writing it"}
+	} else if b.Out != "" && before != nil && (!b.Apply || !before.Is(journal.File)) {
+		return &record.Error{Code: "exists", Message: t.shown + " exists, and differs from the clean copy", Hint: "choose another folder, or add --apply to replace it through the journal"}
+	}
+	b.putting.Lock()
+	defer b.putting.Unlock()
+	after, err := b.writing.Put(bytes.NewReader(cleaned))
+	if err != nil {
+		return &record.Error{Code: "no-backup", Message: "the state folder cannot take the result: " + err.Error(), Hint: "make room there; fk-undo gc frees some"}
+	}
+	if after.Mode = info.Mode().Perm() | 0o200; b.Out == "" {
+		after.Mode, after.Owner = before.Mode, before.Owner
+	}
+	t.change = &journal.Change{Name: journal.NameOf(t.target), Before: before, After: after}
+	return nil
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+func asProblem(place record.Place, err error) record.Record {
+	if e, ok := errors.AsType[*record.Error](err); ok {
+		e.Place = place
+		return e
+	} else if _, ok := errors.AsType[*os.PathError](err); ok {
+		return input.Unreadable(place, err)
+	}
+	return container.NotScanned(place, err)
+}

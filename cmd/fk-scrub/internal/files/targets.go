@@ -1,0 +1,105 @@
+package files
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldkit/lib/input"
+	"fieldkit/lib/journal"
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+)
+
+// excluded keeps a walk out of the folder that the copies go to.
+func (b *batch) excluded(path string, folder bool) string {
+	if b.Out == "" || !folder || slices.Contains(b.Input.Paths, path) {
+		return ""
+	}
+	out, outErr := os.Stat(b.Out)
+	if info, err := os.Stat(path); err == nil && outErr == nil && os.SameFile(info, out) {
+		return "the folder for the copies"
+	}
+	return ""
+}
+
+// copyName is a file's name below the folder that it was found in, or else its last element.
+func (b *batch) copyName(path string) string {
+	for _, root := range b.Input.Paths {
+		if rel, err := filepath.Rel(root, path); err == nil && rel != "." && filepath.IsLocal(rel) {
+			return rel
+		}
+	}
+	return filepath.Base(path)
+}
+
+// begin settles where each result goes, and claims those paths.
+func (b *batch) begin() error {
+	var scope []string
+	taken := map[string]*task{}
+	for _, t := range b.tasks {
+		if t.item.Kind != input.File {
+			continue
+		}
+		source, err := journal.Resolve(t.item.Path)
+		if t.target = source; err == nil && b.Out != "" {
+			t.shown = filepath.Join(b.Out, b.copyName(t.item.Path))
+			t.target, err = journal.Resolve(filepath.Dir(t.shown))
+			t.target = filepath.Join(t.target, filepath.Base(t.shown))
+		}
+		if err != nil {
+			return record.Usage("cannot write "+t.shown+": "+settings.Cause(err), "give --out a folder")
+		}
+		key := t.target
+		if b.Out != "" {
+			key = strings.ToLower(key) // the copies may go to a disk that ignores case
+		}
+		switch other := taken[key]; {
+		case b.Out != "" && t.target == source:
+			return record.Usage("the copy of "+t.item.Path+" would be the file itself", "give --out another folder, or use --apply alone")
+		case b.Out != "" && other != nil:
+			return record.Usage(other.item.Path+" and "+t.item.Path+" would both be copied to "+t.shown, "scrub them into different folders, or name the folder that holds both")
+		case other != nil:
+			t.problems = append(t.problems, record.Skip{Place: t.item.Place(), Reason: "the same file as " + other.item.Path})
+		default:
+			taken[key], scope = t, append(append(scope, t.target), missingFolders(t.target)...)
+		}
+	}
+	j, err := journal.Open()
+	if err == nil {
+		slices.Sort(scope)
+		b.writing, err = j.Begin(b.run.Context, journal.Meta{Tool: b.run.Tool.Name, Command: append([]string{b.run.Tool.Name}, os.Args[1:]...)}, slices.Compact(scope))
+	}
+	return err
+}
+
+func missingFolders(path string) (missing []string) {
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); err == nil {
+			break
+		}
+		missing = append(missing, dir)
+	}
+	return missing
+}
+
+func (b *batch) write() error {
+	var changes []journal.Change
+	made := map[string]bool{}
+	for _, t := range b.tasks {
+		if t.change == nil {
+			continue
+		}
+		changes = append(changes, *t.change)
+		for _, dir := range missingFolders(t.target) {
+			if !made[dir] {
+				made[dir], changes = true, append(changes, journal.Change{Name: journal.NameOf(dir), After: &journal.State{Type: journal.Folder, Mode: 0o755}})
+			}
+		}
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	return b.writing.Apply(changes, nil) // the bytes were proved before, and the journal checks that they are what it wrote
+}

@@ -1,0 +1,160 @@
+// Package job is what the cleaners of all formats share: what was asked for,
+// where in the file they are, and the report of what they removed and left.
+package job
+
+import (
+	"bytes"
+	"net/url"
+	"slices"
+	"strings"
+
+	"fieldkit/lib/container"
+	"fieldkit/lib/record"
+)
+
+// Anonymous replaces every author's name.
+const Anonymous = "Author"
+
+// RuleNotRemoved is the finding for what may identify someone and has to stay.
+const RuleNotRemoved = "not-removed"
+
+// Strip is the content to remove beyond metadata.
+type Strip struct{ Comments, Revisions, Notes, Hidden bool }
+
+// A Removal is one value that is gone from the result.
+type Removal struct {
+	Place       record.Place
+	What, Value string
+	// Personal values are searched for in the result.
+	Personal bool
+}
+
+// A Report collects the outcome for one outermost file.
+type Report struct {
+	Removals []Removal
+	Findings []record.Finding
+	noted    map[Removal]bool
+}
+
+// A Job is the cleaning of one file, or of one part of it.
+type Job struct {
+	Place  record.Place
+	Strip  Strip
+	Budget *container.Budget
+	Depth  int
+	Report *Report
+	// Clean cleans content of any format. It returns the same slice if nothing changed.
+	Clean func(Job, []byte) []byte
+}
+
+// In returns the job for a part of the document.
+func (j Job) In(part string) Job {
+	j.Place.At = part
+	return j
+}
+
+// Nested cleans a file that the document embeds.
+func (j Job) Nested(name string, data []byte) []byte {
+	j.Place = j.Place.Inside(name)
+	j.Depth++
+	return j.Clean(j, data)
+}
+
+// Removed notes something that is gone. Value may be empty.
+func (j Job) Removed(what, value string) {
+	j.note(Removal{j.Place, what, strings.TrimSpace(value), isPersonal(what)})
+}
+
+func isPersonal(what string) bool {
+	what = strings.ToLower(what)
+	for _, word := range []string{"author", "creator", "modifiedby", "company", "manager", "artist", "by-line", "owner", "path", "user", "serial", "documentid", "printer name", "printed-by"} {
+		if strings.Contains(what, word) && !strings.Contains(what, "tool") && !strings.Contains(what, "program") {
+			return true
+		}
+	}
+	return false
+}
+
+func (j Job) note(r Removal) {
+	if j.Report.noted == nil {
+		j.Report.noted = map[Removal]bool{}
+	}
+	if !j.Report.noted[r] {
+		j.Report.noted[r], j.Report.Removals = true, append(j.Report.Removals, r)
+	}
+}
+
+// Left notes something that may identify someone and could not be removed.
+func (j Job) Left(message, fix string) {
+	j.Fail(record.Finding{Rule: RuleNotRemoved, Severity: record.SeverityError, Place: j.Place, Message: message, Fix: fix})
+}
+
+// Fail adds a finding, once.
+func (j Job) Fail(f record.Finding) {
+	if !slices.Contains(j.Report.Findings, f) {
+		j.Report.Findings = append(j.Report.Findings, f)
+	}
+}
+
+// Signed is the error of a document that no change can leave valid.
+type Signed struct{}
+
+func (Signed) Error() string { return "is digitally signed, and any change would break the signature" }
+
+// IsLocalPath reports whether a value is a place on somebody's computer or network.
+func IsLocalPath(value string) bool {
+	switch lower := strings.ToLower(value); {
+	case len(value) < 4:
+		return false
+	case lower[0] >= 'a' && lower[0] <= 'z' && value[1] == ':':
+		return value[2] == '\\' || value[2] == '/' && value[3] != '/'
+	case strings.HasPrefix(lower, "file:") || strings.HasPrefix(value, `\\`):
+		return strings.ContainsAny(strings.TrimLeft(value[4:], `:/\`), `/\`)
+	default:
+		if strings.Contains(lower, "://") {
+			return false
+		}
+		lower = strings.ReplaceAll(lower, `\`, "/")
+		rooted := lower[0] == '/' || strings.HasPrefix(lower, "../")
+		return rooted && (strings.Contains(lower, "/users/") || strings.Contains(lower, "/home/") || strings.HasPrefix(lower, "/volumes/")) ||
+			strings.HasPrefix(lower, "macintosh hd:")
+	}
+}
+
+// Shorten notes a path as removed, and returns its file name alone.
+func (j Job) Shorten(path string) string {
+	shown := path
+	if plain, err := url.PathUnescape(path); err == nil {
+		shown = plain
+	}
+	j.Removed("path", shown)
+	if path, _, _ = strings.Cut(path, "?"); strings.HasPrefix(strings.ToLower(path), "macintosh hd:") {
+		path = strings.ReplaceAll(path, ":", "/")
+	}
+	cut := strings.LastIndexAny(path, `/\`)
+	parent := strings.ToLower(strings.TrimRight(path[:cut+1], `/\`))
+	if name := path[cut+1:]; name != "" && !strings.HasSuffix(parent, "users") && !strings.HasSuffix(parent, "home") {
+		return name
+	}
+	return "." // a folder, whose own name may be a person's
+}
+
+// LeftIfPaths looks for a home folder in bytes that cannot be edited.
+func (j Job) LeftIfPaths(data []byte) {
+	narrow := bytes.ToLower(bytes.ReplaceAll(data, []byte{0}, nil)) // which also reads UTF-16
+	for _, mark := range []string{`:\users\`, `:/users/`, `:\documents and settings\`, "file:///home/", "file:///users/"} {
+		if bytes.Contains(narrow, []byte(mark)) {
+			j.Left("holds the path of a home folder, in a form that cannot be edited", "replace it with a PNG or JPEG picture, or remove it")
+		}
+	}
+}
+
+// Adopt adds another report to the job's.
+func (j Job) Adopt(other *Report) {
+	for _, r := range other.Removals {
+		j.note(r)
+	}
+	for _, f := range other.Findings {
+		j.Fail(f)
+	}
+}

@@ -1,0 +1,223 @@
+// Package pdf cleans a PDF by writing it anew from the objects that its catalog
+// reaches, which leaves older revisions and unused objects behind. pdfcpu reads
+// the objects; the writer is ours because pdfcpu's adds a Producer and an ID.
+package pdf
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu"
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/model"
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+
+	"fieldkit/cmd/fk-scrub/internal/job"
+	"fieldkit/lib/container"
+	"fieldkit/lib/decode"
+)
+
+type document struct {
+	job.Job
+	*model.Context
+	// numbers maps the old number of each object reached to its new one, and queue lists the old in that order.
+	numbers map[int]int
+	queue   []int
+	cipher  *cipher
+	// dropped holds the objects that were removed on purpose.
+	dropped map[int]bool
+	roles   map[int]role
+	err     error
+}
+
+func open(j job.Job, data []byte) (*document, error) {
+	ctx, err := pdfcpu.Read(context.Background(), bytes.NewReader(data[bytes.Index(data, []byte("%PDF-")):]), model.NewStatelessConfiguration())
+	if err != nil && strings.Contains(err.Error(), "password") {
+		return nil, container.ErrEncrypted
+	} else if err != nil {
+		return nil, err
+	} else if ctx.Root == nil {
+		return nil, errors.New("the PDF has no catalog")
+	}
+	return &document{Job: j, Context: ctx, numbers: map[int]int{}, dropped: map[int]bool{}, roles: map[int]role{}}, nil
+}
+
+// Clean returns the rewritten file.
+func Clean(j job.Job, data []byte) ([]byte, error) {
+	d, err := open(j, data)
+	if err != nil {
+		return nil, err
+	}
+	if d.dict(d.dict(*d.Root)["Pages"]) == nil {
+		return nil, errors.New("the PDF has no pages")
+	}
+	if d.Encrypt != nil {
+		if d.cipher, err = newCipher(d.Context); err != nil {
+			return nil, err
+		}
+	}
+	d.noteTrailer()
+	out := d.write()
+	d.noteLeftovers(data)
+	return out, d.err
+}
+
+func (d *document) resolve(o types.Object) types.Object {
+	resolved, err := d.Dereference(o)
+	if err != nil && d.err == nil {
+		d.err = err
+	}
+	return resolved
+}
+
+// dict returns the dictionary of a dictionary or stream, or nil.
+func (d *document) dict(o types.Object) types.Dict {
+	switch o := d.resolve(o).(type) {
+	case types.Dict:
+		return o
+	case types.StreamDict:
+		return o.Dict
+	}
+	return nil
+}
+
+func (d *document) name(o types.Object) string {
+	name, _ := d.resolve(o).(types.Name)
+	return string(name)
+}
+
+func (d *document) text(o types.Object) string {
+	switch o := d.resolve(o).(type) {
+	case types.StringLiteral, types.HexLiteral:
+		return decode.String(stringBytes(o))
+	case types.Name:
+		return string(o)
+	}
+	return ""
+}
+
+func stringBytes(o types.Object) (data []byte) {
+	switch o := o.(type) {
+	case types.StringLiteral:
+		data, _ = types.Unescape(string(o)) // the reader has accepted it
+	case types.HexLiteral:
+		data, _ = o.Bytes()
+	}
+	return data
+}
+
+func keys(dict types.Dict) []string { return slices.Sorted(maps.Keys(dict)) }
+
+// noteInfo notes the values of a document information dictionary.
+func (d *document) noteInfo(j job.Job, info types.Object) {
+	d.drop(info)
+	for _, key := range keys(d.dict(info)) {
+		if value := d.text(d.dict(info)[key]); key == "Creator" {
+			j.Removed("Creator program", value)
+		} else {
+			j.Removed(key, value)
+		}
+	}
+}
+
+func (d *document) noteTrailer() {
+	if d.Info != nil {
+		d.noteInfo(d.In("Info"), *d.Info)
+	}
+	for _, id := range d.ID {
+		if id := stringBytes(d.resolve(id)); len(bytes.Trim(id, "\x00")) > 0 {
+			d.In("trailer").Removed("ID", fmt.Sprintf("%x", id))
+		}
+	}
+}
+
+// drop marks an object, and those that it leads to, as removed on purpose.
+func (d *document) drop(o types.Object) {
+	if ref, ok := o.(types.IndirectRef); ok {
+		if d.dropped[int(ref.ObjectNumber)] {
+			return
+		}
+		d.dropped[int(ref.ObjectNumber)] = true
+	}
+	dict := d.dict(o)
+	for _, inner := range dict {
+		d.drop(inner)
+	}
+}
+
+// noteLeftovers notes what the rewrite leaves behind without being asked.
+func (d *document) noteLeftovers(data []byte) {
+	j := d.In("file structure")
+	revisions := bytes.Count(data, []byte("\nstartxref")) + bytes.Count(data, []byte("\rstartxref"))
+	if d.Read.Linearized {
+		revisions--
+	}
+	if revisions > 1 {
+		j.Removed("older revisions", fmt.Sprint(revisions-1))
+	}
+	unused := 0
+	for number, entry := range d.Table {
+		if entry == nil || entry.Free || d.numbers[number] > 0 || d.dropped[number] || d.Encrypt != nil && number == int(d.Encrypt.ObjectNumber) {
+			continue
+		}
+		switch entry.Object.(type) {
+		case nil, types.Integer, types.ObjectStreamDict, types.XRefStreamDict:
+		default:
+			unused++
+		}
+	}
+	if unused > 0 {
+		j.Removed("unused objects", fmt.Sprint(unused))
+	}
+	before, _, _ := bytes.Cut(data, []byte(" obj"))
+	after := data[bytes.LastIndex(data, []byte("\ntrailer"))+1:]
+	if len(after) == len(data) {
+		after = data[bytes.LastIndex(data, []byte("startxref"))+1:]
+	}
+	for _, comment := range regexp.MustCompile(`(?m)(?:^|\r)%[ -~]{9,}`).FindAll(slices.Concat(before, []byte("\n"), after), -1) {
+		j.Removed("comment", string(comment))
+	}
+	if end := bytes.LastIndex(data, []byte("%%EOF")); !bytes.HasPrefix(data, []byte("%PDF-")) || len(bytes.Trim(data[end+len("%%EOF"):], "\x00\r\n ")) > 0 {
+		j.Removed("bytes outside the PDF", "")
+	}
+}
+
+// Texts returns the strings of a PDF that a reader does not see, and its undrawn streams.
+func Texts(j job.Job, data []byte) (hidden, shown [][]byte, err error) {
+	d, err := open(j, data)
+	if err != nil {
+		return nil, nil, err
+	}
+	var walk func(key string, o types.Object)
+	walk = func(key string, o types.Object) {
+		switch o := o.(type) {
+		case types.StringLiteral, types.HexLiteral:
+			if value := []byte(d.text(o)); slices.Contains([]string{"", "Title", "V", "DV", "Contents", "RC", "URI", "Alt", "ActualText", "TU", "T", "D", "Opt", "Names"}, key) {
+				shown = append(shown, value)
+			} else {
+				hidden = append(hidden, value)
+			}
+		case types.Array:
+			for _, inner := range o {
+				walk(key, inner)
+			}
+		case types.Dict:
+			for key, inner := range o {
+				walk(key, inner)
+			}
+		case types.StreamDict:
+			if walk(key, o.Dict); d.name(o.Dict["Subtype"]) == "XML" || d.name(o.Dict["Subtype"]) == "Image" {
+				hidden = append(hidden, o.Raw)
+			}
+		}
+	}
+	for number := range d.Table {
+		walk("", d.resolve(*types.NewIndirectRef(number, 0)))
+	}
+	return hidden, shown, d.err
+}
