@@ -2,9 +2,6 @@
 package main
 
 import (
-	"os"
-	"slices"
-
 	"fieldkit/cmd/fk-undo/internal/restore"
 	"fieldkit/cmd/fk-undo/internal/runs"
 	"fieldkit/cmd/fk-undo/internal/upkeep"
@@ -22,7 +19,7 @@ type flags struct {
 		Run string `arg:"" default:"last" help:"A run's id, a part of it, or last."`
 	} `cmd:"" help:"Show what a run changed, with a diff."`
 	Restore restore.Flags `cmd:"" help:"Take runs back. It previews unless --apply is given."`
-	Run     watch.Flags   `cmd:"" help:"Run a command so that its changes can be taken back."`
+	Run     watch.Flags   `cmd:"" help:"Run the command after --, so that its changes can be taken back."`
 	Verify  struct{}      `cmd:"" help:"Check the log's chain and every backup."`
 	GC      upkeep.Flags  `cmd:"" name:"gc" help:"Remove the backups of old runs. It previews unless --apply is given."`
 	cli.Common
@@ -38,8 +35,9 @@ func main() {
 			{Purpose: "Take it back", Command: "fk-undo restore last --apply"},
 			{Purpose: "Run a command, and put the folder back if the tests then fail", Command: "fk-undo run --scope src --verify 'make test' -- ./rename.sh"},
 		},
-		Show:     runs.Show,
-		Graceful: true,
+		Show:         runs.Show,
+		Graceful:     true,
+		CommandVerbs: []string{"run"},
 	}, &f, f.run)
 }
 
@@ -54,11 +52,7 @@ func (f *flags) run(run *cli.Run) error {
 	case "restore":
 		return restore.Run(run, j, f.Restore)
 	case "run":
-		commandLength := 0
-		if dashes := slices.Index(os.Args, "--"); dashes >= 0 {
-			commandLength = len(os.Args) - dashes - 1
-		}
-		return watch.Run(run, j, f.Run, commandLength)
+		return watch.Run(run, j, f.Run)
 	case "verify":
 		return upkeep.Verify(run, j)
 	case "gc":

@@ -40,6 +40,8 @@ type Tool struct {
 	// Graceful tools are not ended by the first interrupt: their context is cancelled,
 	// and they stop at a safe point.
 	Graceful bool
+	// CommandVerbs take a command after --, which is kept from the parser and put in Run.Command.
+	CommandVerbs []string
 }
 
 // An Example is a command to type and what it is for.
@@ -87,6 +89,9 @@ func (r *Run) parse(flags Flags, args []string) error {
 	parser := kong.Must(flags, kong.Name(r.Tool.Name), kong.Help(r.Tool.help), exactStrings(),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"version": r.Tool.Name + " " + Version, "formats": strings.Join(formats, ", ")})
+	if dashes := slices.Index(args, "--"); dashes > 0 && slices.ContainsFunc(args[:dashes], func(arg string) bool { return slices.Contains(r.Tool.CommandVerbs, arg) }) {
+		args, r.Command = args[:dashes], args[dashes+1:]
+	}
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		r.Flags.JSON = slices.Contains(args, "--json")

@@ -22,7 +22,9 @@ type Run struct {
 	Flags   Common
 	// Verb is the chosen subcommand, such as "solution add".
 	Verb string
-	Out  *record.Writer
+	// Command is what follows -- after one of the tool's CommandVerbs.
+	Command []string
+	Out     *record.Writer
 	// Conclude, if set, may reword the summary and add its next command. It
 	// returns the summary, or a struct that embeds it.
 	Conclude func(record.Summary) record.Record

@@ -3,11 +3,14 @@ package ooxml
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
+	"encoding/binary"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"fieldkit/cmd/fk-scrub/internal/bundle"
 	"fieldkit/cmd/fk-scrub/internal/job"
 	"fieldkit/cmd/fk-scrub/internal/markup"
 	"fieldkit/lib/decode"
@@ -44,7 +47,9 @@ func (d *document) cutMetadata() error {
 	}
 	for _, p := range d.partsOf("customXml") {
 		if strings.Contains(decode.String(p.Data), "<DataMashup") {
-			d.In(p.Name).Left("holds Power Query's queries, which may name files and servers", "delete the queries in Excel if the recipient does not need them")
+			if d.queriesReachOut(p.Data) { // the workbook needs them, so they stay either way
+				d.In(p.Name).Left("holds Power Query's queries, which name files or servers", "delete the queries in Excel if the recipient does not need them")
+			}
 			continue
 		}
 		d.In(p.Name).Removed("custom XML", "")
@@ -63,6 +68,21 @@ func (d *document) cutMetadata() error {
 	d.cut("editing history", "revisionInfo", "changesInfo", "documenttasks", "commentsExtensible", "intelligence")
 	d.cut("mail merge recipients", "recipientData")
 	return nil
+}
+
+// queriesReachOut reads Power Query's package: base64 of a version, a length and a zip of formulas.
+func (d *document) queriesReachOut(item []byte) bool {
+	doc, err := markup.Parse(item)
+	if err != nil {
+		return true
+	}
+	data, err := base64.StdEncoding.DecodeString(strings.TrimSpace(doc.Root.Text()))
+	if err != nil || len(data) < 8 || uint64(binary.LittleEndian.Uint32(data[4:])) > uint64(len(data)-8) {
+		return true
+	}
+	queries, err := bundle.Open(data[8:][:binary.LittleEndian.Uint32(data[4:])], d.Budget)
+	source := regexp.MustCompile(`\.(?:Contents|Files|Databases?|DataSource|Query|Feed|Tables|Dataflows|Blobs)\(|://|:\\`)
+	return err != nil || slices.ContainsFunc(queries.Parts(), func(p *bundle.Part) bool { return strings.HasSuffix(p.Name, ".m") && source.Match(p.Data) })
 }
 
 // isStatistic knows the properties that go too, but would only clutter the list.

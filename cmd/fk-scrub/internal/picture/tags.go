@@ -33,7 +33,11 @@ func noteAll(j job.Job, block string, list func(note func(name, value string))) 
 func NoteXMP(j job.Job, packet []byte) {
 	noteAll(j.In(strings.TrimPrefix(j.Place.At+", XMP", ", ")), "XMP", func(note func(name, value string)) {
 		if doc, err := markup.Parse(packet); err == nil {
-			doc.Properties(note)
+			doc.Properties(func(name, value string) {
+				if strings.Trim(value, "0123456789/. ") != "" && name != "NativeDigest" || strings.Contains(name, "Serial") { // the rest is exposure settings
+					note(name, value)
+				}
+			})
 		}
 	})
 }

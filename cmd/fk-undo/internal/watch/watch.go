@@ -20,16 +20,15 @@ import (
 type Flags struct {
 	Scope  []string `required:"" sep:"none" placeholder:"PATH" help:"The files and folders that the command may change. Changes elsewhere are not recorded."`
 	Verify string   `placeholder:"CMD" help:"A check to run afterwards; if it fails, the scope is put back. Quotes group words; there is no shell."`
-	Words  []string `arg:"" optional:"" sep:"none" name:"command" help:"After --, the command."`
+	More   []string `arg:"" optional:"" sep:"none" name:"path" help:"More of the scope."`
 }
 
-// Run runs the command, which is the last commandLength words. Words before it are more of the scope.
-func Run(run *cli.Run, j journal.Journal, flags Flags, commandLength int) error {
-	if commandLength == 0 || commandLength > len(flags.Words) {
+// Run runs the command.
+func Run(run *cli.Run, j journal.Journal, flags Flags) error {
+	if len(run.Command) == 0 {
 		return record.Usage("no command follows --", "write: fk-undo run --scope PATH -- COMMAND")
 	}
-	split := len(flags.Words) - commandLength
-	command, scope := flags.Words[split:], append(flags.Scope, flags.Words[:split]...)
+	command, scope := run.Command, append(flags.Scope, flags.More...)
 	check, err := splitWords(flags.Verify)
 	if err != nil {
 		return err

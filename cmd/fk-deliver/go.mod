@@ -1,0 +1,16 @@
+module fieldkit/cmd/fk-deliver
+
+go 1.26.0
+
+require fieldkit/lib v0.0.0
+
+require (
+	github.com/alecthomas/kong v1.17.0 // indirect
+	github.com/tidwall/gjson v1.21.0 // indirect
+	github.com/tidwall/match v1.1.1 // indirect
+	github.com/tidwall/pretty v1.3.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/term v0.48.0 // indirect
+)
+
+replace fieldkit/lib => ../../lib
