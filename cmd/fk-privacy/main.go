@@ -47,6 +47,9 @@ func (f *flags) run(run *cli.Run) error {
 	if f.Redact && (f.Policy.Reveal || f.Format == "sarif" || f.Format == "baseline") {
 		return record.Usage("--redact writes masked text, so it goes with neither --reveal nor a report format", "drop one of the flags")
 	}
+	if f.Redact && f.History.Git {
+		return record.Usage("--redact cannot rewrite history", "drop one of the flags")
+	}
 	start := "."
 	if len(f.Input.Paths) > 0 {
 		start = f.Input.Paths[0]

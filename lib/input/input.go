@@ -12,6 +12,7 @@ import (
 	"slices"
 	"syscall"
 
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/cli"
 	"fieldkit/lib/record"
 	"fieldkit/lib/settings"
@@ -84,11 +85,16 @@ type Source struct {
 	run   *cli.Run
 	visit func(Item)
 	seen  map[string]bool
+	limit *boundary.Boundary
 }
 
 // Each calls visit with every input, in a fixed order, each file once.
 func (s *Source) Each(run *cli.Run, visit func(Item)) error {
 	s.run, s.visit, s.seen = run, visit, map[string]bool{}
+	var err error
+	if s.limit, err = boundary.FromEnv(); err != nil {
+		return err
+	}
 	paths := s.Paths
 	if len(paths) == 0 || s.Stdin != "auto" && s.Stdin != "" && !slices.Contains(paths, record.Stdin) {
 		if len(paths) == 0 && cli.IsTerminal(os.Stdin) {
@@ -110,6 +116,10 @@ func (s *Source) Each(run *cli.Run, visit func(Item)) error {
 
 // named takes a path that the user or an upstream tool gave. Links are followed.
 func (s *Source) named(item Item) {
+	if refusal := s.refusal(item.Path); refusal != nil {
+		s.report(refusal)
+		return
+	}
 	info, err := os.Stat(item.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -131,6 +141,22 @@ func (s *Source) named(item Item) {
 	default:
 		s.special(item.Path)
 	}
+}
+
+// refusal returns why the boundary forbids reading a named path, or nil.
+func (s *Source) refusal(path string) *record.Error {
+	if s.limit == nil {
+		return nil
+	}
+	resolved, err := s.limit.Check(path, boundary.Read)
+	if info, statErr := os.Stat(resolved); statErr == nil && info.IsDir() {
+		_, err = s.limit.Check(path, boundary.List)
+	}
+	refusal, _ := errors.AsType[*record.Error](err)
+	if refusal != nil {
+		refusal.Path = path
+	}
+	return refusal
 }
 
 func (s *Source) file(item Item) {

@@ -4,8 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/record"
 )
 
@@ -48,12 +48,6 @@ func Resolve(path string) (string, error) {
 	return filepath.Join(here, path), err
 }
 
-// Within reports whether path is dir or lies below it. Both must be clean.
-func Within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
-}
-
 // join keeps the folder's spelling, which filepath.Join would clean.
 func join(dir, name string) string {
 	if dir == "." && name != record.Stdin {
@@ -78,6 +72,9 @@ func (w *walk) folder(dir, realDir string, rules []ignoreFile) {
 		}
 		path, realPath := join(dir, entry.Name()), join(realDir, entry.Name())
 		switch kind := entry.Type(); {
+		case w.limit.Shut(realPath):
+		case kind.IsDir() && !w.limit.Allows(realPath, boundary.List), !kind.IsDir() && !w.limit.Allows(realPath, boundary.Read):
+			w.report(record.Skip{Place: record.Place{Path: path}, Reason: "the boundary does not let it be read"})
 		case w.excluded(path, kind.IsDir()):
 		case w.ignores != nil && w.ignores.leavesOut(rules, realPath, kind.IsDir()):
 			w.report(record.Skip{Place: record.Place{Path: path}, Reason: "ignored by git"})
@@ -98,8 +95,14 @@ func (w *walk) folder(dir, realDir string, rules []ignoreFile) {
 
 func (w *walk) link(path string) {
 	w.visit(Item{Kind: Link, Path: path})
+	if w.limit != nil {
+		if _, err := w.limit.Check(path, boundary.Read); err != nil {
+			w.report(record.NotScanned(record.Place{Path: path}, "is a link that leads outside the boundary", "leave it out"))
+			return
+		}
+	}
 	target, err := Resolve(path)
-	if err != nil || Within(w.real, target) {
+	if err != nil || boundary.Within(w.real, target) {
 		return // it leads nowhere, or to something that the walk visits anyway
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !w.RefuseContent {

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -15,7 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"fieldkit/lib/input"
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/record"
 )
 
@@ -98,7 +99,7 @@ func overlap(a, b []Name) bool {
 
 // Covers reports whether a scope holds a clean, absolute path.
 func Covers(scope []Name, path string) bool {
-	return slices.ContainsFunc(scope, func(root Name) bool { return input.Within(root.String(), path) })
+	return slices.ContainsFunc(scope, func(root Name) bool { return boundary.Within(root.String(), path) })
 }
 
 // Live reports whether the process that makes a run still exists.
@@ -152,7 +153,26 @@ func (r *Run) Apply(changes []Change, verify func() error) error {
 		Hint: "check that the folder is writable and its disk has room, and run the command again"}
 }
 
+// Permitted checks changes against a boundary.
+func Permitted(limit *boundary.Boundary, changes []Change) error {
+	for _, c := range changes {
+		right := boundary.Update
+		if action := c.Action(); action == boundary.Create || action == boundary.Delete {
+			right = action
+		}
+		if !c.Incidental() && !limit.Allows(c.String(), right) {
+			_, err := limit.Check(c.String(), right)
+			return cmp.Or(err, fmt.Errorf("the boundary does not let the link %s be changed", c))
+		}
+	}
+	return nil
+}
+
 func (r *Run) prepare(changes []Change) error {
+	limit, err := boundary.FromEnv()
+	if err = cmp.Or(err, Permitted(limit, changes)); err != nil {
+		return err
+	}
 	for _, c := range changes {
 		path := c.String()
 		if !Covers(r.scope, path) || path != filepath.Clean(path) {

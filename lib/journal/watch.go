@@ -99,6 +99,9 @@ func (r *Run) Env() string {
 	return withinVariable + "=" + strings.Join(append(slices.Clone(r.meta.Within), r.ID), " ")
 }
 
+// Vet returns what has changed since Watch, without ending the run.
+func (r *Run) Vet() ([]Change, error) { return r.changes() }
+
 // Commit records what has changed since Watch.
 func (r *Run) Commit() ([]Change, error) {
 	changes, err := r.changes()

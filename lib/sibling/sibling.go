@@ -44,12 +44,17 @@ type Child struct {
 // Start runs a tool with the given arguments, which must make it write JSON lines.
 // It is killed when ctx ends.
 func Start(ctx context.Context, name string, args ...string) (*Child, error) {
+	return StartWith(ctx, nil, name, args...)
+}
+
+// StartWith is Start with some variables set.
+func StartWith(ctx context.Context, env []string, name string, args ...string) (*Child, error) {
 	path, err := Find(name)
 	if err != nil {
 		return nil, err
 	}
 	c := &Child{name: name, cmd: exec.CommandContext(ctx, path, args...)}
-	c.cmd.Stderr = &c.stderr
+	c.cmd.Stderr, c.cmd.Env = &c.stderr, append(os.Environ(), env...)
 	if c.Stdin, err = c.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}

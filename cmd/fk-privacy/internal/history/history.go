@@ -14,14 +14,15 @@ import (
 
 	"fieldkit/cmd/fk-privacy/internal/inspect"
 	"fieldkit/cmd/fk-privacy/internal/policy"
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/cli"
 	"fieldkit/lib/record"
 	"fieldkit/lib/view"
 )
 
-// Flags choose what to check. At most one is set.
+// Flags choose what to check. Staged and Range narrow Git.
 type Flags struct {
-	Git    bool    `group:"Git" xor:"git" help:"Scan all history of the repositories named (default: this one), with messages and identities."`
+	Git    bool    `group:"Git" help:"Scan all history of the repositories named (default: this one), with messages and identities."`
 	Staged bool    `group:"Git" xor:"git" help:"Scan what is staged for the next commit."`
 	Range  *string `group:"Git" xor:"git" placeholder:"A..B" help:"Scan what the commits of a range bring in."`
 }
@@ -37,6 +38,9 @@ type history struct {
 	repo   repository
 	// top is the work tree's top, as a path that the user can open.
 	top string
+	// realTop is the same without links, for the boundary, which shuts a folder's history too.
+	realTop string
+	limit   *boundary.Boundary
 
 	// blobs holds the ids scanned, and scanned the same with the leniency that applied.
 	blobs, scanned, paths map[string]bool
@@ -49,6 +53,7 @@ func Run(run *cli.Run, flags Flags, paths []string, p *policy.Policy, options in
 	if flags.Range != nil && (!strings.Contains(*flags.Range, "..") || strings.HasPrefix(*flags.Range, "-")) {
 		return record.Usage("--range "+*flags.Range+" is not a range", "write it as A..B, such as origin/main..HEAD")
 	}
+	flags.Git = flags.Git && !flags.Staged && flags.Range == nil
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -102,6 +107,12 @@ func (h *history) check() error {
 		return err
 	}
 	h.top = filepath.Join(h.repo.dir, strings.TrimSpace(up))
+	if h.limit, err = boundary.FromEnv(); err != nil {
+		return err
+	}
+	if h.realTop, err = h.limit.Check(h.top, boundary.Read); err != nil {
+		return err
+	}
 	switch {
 	case h.Staged:
 		return h.repo.stream(nil, func(in *bufio.Reader) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fieldkit/cmd/fk-privacy/internal/inspect"
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/record"
 )
 
@@ -53,6 +54,10 @@ func (h *history) annotation(kind, id string) {
 // change checks a file as a commit leaves it. Commit is empty for the index.
 func (h *history) change(commit string, c change) {
 	const submodule = "160000"
+	if !h.limit.Allows(filepath.Join(h.realTop, c.path), boundary.Read) {
+		h.blobs[c.blob] = true
+		return
+	}
 	h.changes++
 	place := record.Place{Path: filepath.Join(h.top, filepath.FromSlash(c.path))}
 	if c.status == "U" {

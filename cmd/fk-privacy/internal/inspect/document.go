@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/container"
 	"fieldkit/lib/record"
 	"fieldkit/lib/sibling"
@@ -114,7 +115,8 @@ func (in *Inspector) ReadDocument(place record.Place, file string, whole *io.Sec
 
 func (in *Inspector) ask(file string, whole *io.SectionReader, each func(record.Line)) (err error) {
 	if in.reader == nil {
-		in.reader, err = sibling.Start(in.run.Context, Reader, "--json", "--stdin", "paths",
+		// It is given only paths that have passed the boundary, and our own copies, which lie outside it.
+		in.reader, err = sibling.StartWith(in.run.Context, []string{boundary.Variable + "="}, Reader, "--json", "--stdin", "paths",
 			fmt.Sprint("--max-depth=", in.options.MaxDepth), fmt.Sprint("--max-unpacked=", int64(in.options.MaxUnpacked)))
 		if err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 
 	"fieldkit/cmd/fk-privacy/internal/detect"
 	"fieldkit/cmd/fk-privacy/internal/rules"
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/input"
 	"fieldkit/lib/record"
 	"fieldkit/lib/settings"
@@ -154,7 +155,7 @@ func (p *Policy) relative(path string) (string, bool) {
 		path = filepath.Join(p.workDir, path)
 	}
 	path = filepath.Clean(path)
-	if rel, err := filepath.Rel(p.root, path); err == nil && input.Within(p.root, path) {
+	if rel, err := filepath.Rel(p.root, path); err == nil && boundary.Within(p.root, path) {
 		return filepath.ToSlash(rel), true
 	}
 	return filepath.ToSlash(path), false

@@ -19,11 +19,10 @@ import (
 
 // Flags are those of the verb restore.
 type Flags struct {
-	Runs   []string `arg:"" optional:"" sep:"none" name:"run" help:"Run ids, parts of them, or last. Without any, the change records on standard input."`
-	Task   string   `placeholder:"ID" help:"Take back every run made under FK_TASK=ID."`
-	Apply  bool     `help:"Make the changes."`
-	Within []string `sep:"none" placeholder:"DIR" help:"Refuse a run that changed anything outside these folders."`
-	Stdin  string   `enum:"auto,records" default:"auto" placeholder:"KIND" help:"With records, take filtered or hand-written records as they come."`
+	Runs  []string `arg:"" optional:"" sep:"none" name:"run" help:"Run ids, parts of them, or last. Without any, the change records on standard input."`
+	Task  string   `placeholder:"ID" help:"Take back every run made under FK_TASK=ID."`
+	Apply bool     `help:"Make the changes."`
+	Stdin string   `enum:"auto,records" default:"auto" placeholder:"KIND" help:"With records, take filtered or hand-written records as they come."`
 }
 
 // Run previews or applies a restore.
@@ -35,7 +34,7 @@ func Run(run *cli.Run, j journal.Journal, flags Flags) error {
 	meta := journal.Meta{Tool: run.Tool.Name}
 	var scope []string
 	for _, r := range chosen {
-		if err := restorable(j, r, flags.Within); err != nil {
+		if err := restorable(j, r); err != nil {
 			return err
 		}
 		meta.Undoes = append(meta.Undoes, r.Run)
@@ -87,7 +86,7 @@ func choose(run *cli.Run, j journal.Journal, flags Flags) ([]*runs.Run, error) {
 			return nil, err
 		}
 	}
-	all, err := runs.Load(j)
+	all, err := runs.Visible(j)
 	if err != nil {
 		return nil, err
 	}
@@ -132,18 +131,8 @@ func namedOnStdin(run *cli.Run, kind string) (names []string, err error) {
 	return names, err
 }
 
-func restorable(j journal.Journal, r *runs.Run, within []string) error {
-	var roots []journal.Name
-	for _, dir := range within {
-		resolved, err := journal.Resolve(dir)
-		if err != nil {
-			return err
-		}
-		roots = append(roots, journal.NameOf(resolved))
-	}
+func restorable(j journal.Journal, r *runs.Run) error {
 	switch {
-	case len(roots) > 0 && slices.ContainsFunc(r.Scope, func(n journal.Name) bool { return !journal.Covers(roots, n.String()) }):
-		return &record.Error{Code: "outside", Message: "run " + r.Run + " reaches outside the folders given with --within", Hint: "restore it without --within"}
 	case r.State == runs.Running && j.Live(r.Run):
 		return &record.Error{Code: "running", Message: "run " + r.Run + " is still going on", Hint: "wait for it to end"}
 	case r.Expired:

@@ -114,7 +114,7 @@ func (out Change) WithDiff(j journal.Journal, c journal.Change) Change {
 
 // List emits a record for each run.
 func List(run *cli.Run, j journal.Journal, task string, limit int) error {
-	all, err := Load(j)
+	all, err := Visible(j)
 	if err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func List(run *cli.Run, j journal.Journal, task string, limit int) error {
 
 // Describe emits one run and its changes.
 func Describe(run *cli.Run, j journal.Journal, name string) error {
-	all, err := Load(j)
+	all, err := Visible(j)
 	if err != nil {
 		return err
 	}

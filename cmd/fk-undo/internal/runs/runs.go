@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/journal"
 	"fieldkit/lib/record"
 )
@@ -64,6 +65,21 @@ func Load(j journal.Journal) ([]*Run, error) {
 		}
 	}
 	return all, err
+}
+
+// Visible is Load, less what the boundary hides: the runs that reach outside it or into a shut folder.
+func Visible(j journal.Journal) ([]*Run, error) {
+	limit, err := boundary.FromEnv()
+	if err != nil {
+		return nil, err
+	}
+	all, err := Load(j)
+	return slices.DeleteFunc(all, func(r *Run) bool {
+		hidden := func(n journal.Name) bool { return !limit.Allows(n.String(), boundary.Read) }
+		// What an unfinished command did is known only by looking at its whole scope.
+		unknown := limit != nil && r.Snapshot != "" && (r.State == Interrupted || r.State == Running)
+		return unknown || slices.ContainsFunc(r.Scope, hidden) || slices.ContainsFunc(r.Changes, func(c journal.Change) bool { return hidden(c.Name) })
+	}), err
 }
 
 // Find returns the run that a name means: its id, a start or end of it, or

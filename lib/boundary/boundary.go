@@ -1,0 +1,223 @@
+// Package boundary decides which paths an agent's call may touch. mcpwrap
+// checks arguments with it and hands it to each tool in FK_BOUNDARY, where walks
+// and the journal honour it. The manual of mcpwrap has the threat model.
+package boundary
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+)
+
+// Variable holds a boundary as JSON, or the path of a boundary file.
+const Variable = "FK_BOUNDARY"
+
+// The rights that a scope can grant.
+const (
+	List   = "list"
+	Read   = "read"
+	Create = "create"
+	Update = "update"
+	Delete = "delete"
+)
+
+// All returns every right.
+func All() []string { return []string{List, Read, Create, Update, Delete} }
+
+// A Scope grants rights at and below a path, in place of those of the scopes above it.
+type Scope struct {
+	Path  string   `yaml:"path" json:"path"`
+	Grant []string `yaml:"grant" json:"grant"`
+	// Alias is the path as its owner wrote it, before links were resolved.
+	Alias string `yaml:"-" json:"alias,omitempty"`
+}
+
+// A Boundary is a list of scopes. A nil *Boundary allows everything.
+type Boundary struct {
+	Scopes []Scope `yaml:"scopes" json:"scopes"`
+	// Sealed paths, like those that IsSealed knows by name, are never written.
+	Sealed []string `yaml:"-" json:"sealed"`
+}
+
+// FromEnv returns the boundary in force, or nil.
+func FromEnv() (*Boundary, error) {
+	value, b := os.Getenv(Variable), &Boundary{}
+	switch {
+	case value == "":
+		return nil, nil
+	case value[0] == '{':
+		return b, json.Unmarshal([]byte(value), b)
+	}
+	return b, b.Load(value, filepath.Dir(value))
+}
+
+// Load adds the scopes of a file, whose relative paths start at base, and seals the file.
+func (b *Boundary) Load(file, base string) error {
+	var loaded Boundary
+	if found, err := settings.Load(file, 1, &loaded); err != nil {
+		return err
+	} else if !found {
+		return settings.Invalid(file, 0, "does not exist", "check the name of the boundary file")
+	}
+	for _, s := range loaded.Scopes {
+		for _, right := range s.Grant {
+			if !slices.Contains(All(), right) {
+				return settings.Invalid(file, 0, fmt.Sprintf("unknown right %q", right), settings.Suggest(right, All()))
+			}
+		}
+		if s.Path == "" {
+			return settings.Invalid(file, 0, "a scope has no path", "write . for the folder itself")
+		} else if !filepath.IsAbs(s.Path) {
+			s.Path = filepath.Join(base, s.Path)
+		}
+		b.Add(s.Path, s.Grant)
+	}
+	b.Seal(file)
+	return nil
+}
+
+// Add adds a scope. Of two with one path, the later holds.
+func (b *Boundary) Add(path string, grant []string) {
+	alias, _ := filepath.Abs(path) // without a working folder nothing will match
+	resolved, _ := (*Boundary)(nil).resolve(alias)
+	b.Scopes = append(b.Scopes, Scope{resolved, grant, alias})
+}
+
+// Seal forbids writing at and below a path.
+func (b *Boundary) Seal(path string) {
+	resolved, _ := (*Boundary)(nil).resolve(path)
+	b.Sealed = append(b.Sealed, resolved)
+}
+
+// Within reports whether path is dir or lies below it. Both must be clean.
+func Within(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+// fold spells a path as the most lenient file system would read it.
+func fold(path string) string { return strings.ToLower(norm.NFC.String(path)) }
+
+// Allows reports whether a right holds at a resolved path. It must hold both as
+// the path is spelt and regardless of case, so that no spelling opens a shut folder.
+func (b *Boundary) Allows(path, right string) bool {
+	if b == nil {
+		return true
+	}
+	for _, spell := range []func(string) string{filepath.Clean, fold} {
+		var deepest Scope
+		for _, s := range b.Scopes {
+			if Within(spell(s.Path), spell(path)) && len(s.Path) >= len(deepest.Path) {
+				deepest = s
+			}
+		}
+		if !slices.Contains(deepest.Grant, right) {
+			return false
+		}
+	}
+	return right == List || right == Read || !b.IsSealed(path)
+}
+
+// Shut reports whether nothing at all is granted at a resolved path.
+func (b *Boundary) Shut(path string) bool {
+	return !slices.ContainsFunc(All(), func(right string) bool { return b.Allows(path, right) })
+}
+
+// SealedNames are what decides which programs run and which findings count.
+func SealedNames() []string {
+	return []string{settings.ProjectFolder, ".git/hooks", ".git/config", ".git/info", ".gitconfig", ".githooks", ".husky", ".pre-commit-config.yaml",
+		".mcp.json", "mcp.json", "mcp_config.json", "claude_desktop_config.json", ".claude", ".claude.json", ".cursor", ".vscode",
+		".codex", ".gemini", ".zed", ".lmstudio", ".opencode", "opencode.json", "opencode.jsonc"}
+}
+
+// IsSealed reports whether no call may write a resolved path. All of .git is,
+// since a file there can point git at other hooks.
+func (b *Boundary) IsSealed(path string) bool {
+	path = fold(path)
+	if slices.ContainsFunc(b.Sealed, func(sealed string) bool { return Within(fold(sealed), path) }) {
+		return true
+	}
+	// A root may itself lie in such a folder, as an agent's worktree does.
+	below := path
+	for _, s := range b.Scopes {
+		if root := fold(s.Path); Within(root, path) && (below == path || len(path)-len(root) > len(below)) {
+			below = path[len(filepath.Dir(root)):]
+		}
+	}
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(below), "/"), func(name string) bool {
+		name, _, _ = strings.Cut(strings.TrimRight(name, ". "), ":") // Windows ignores these
+		return name == ".git" || slices.Contains(SealedNames(), name)
+	})
+}
+
+// Check resolves a path and demands a right there. Outside the boundary the
+// error is the same whatever exists.
+func (b *Boundary) Check(path, right string) (string, error) {
+	resolved, ok := b.resolve(path)
+	switch {
+	case !ok || b.Shut(resolved):
+		return "", &record.Error{Code: "outside-boundary", Message: "the path is outside the folders that may be used", Hint: "use a path within them; only the owner can add one"}
+	case b.Allows(resolved, right):
+		return resolved, nil
+	case right != List && right != Read && b.IsSealed(resolved):
+		return "", &record.Error{Code: "sealed", Message: path + " is sealed: it decides what runs or what is allowed", Hint: "ask the owner to change it by hand"}
+	}
+	return "", &record.Error{Code: "not-granted", Message: "the right to " + right + " is not granted at " + path, Hint: "only the owner can grant it"}
+}
+
+// resolve follows a path one name at a time, and gives up on leaving the
+// boundary, so that nothing outside is ever looked at. Its end need not exist.
+func (b *Boundary) resolve(path string) (string, bool) {
+	const mostLinks = 40
+	if !filepath.IsAbs(path) {
+		here, err := os.Getwd()
+		if err == nil {
+			here, err = filepath.EvalSymlinks(here)
+		}
+		if err != nil || filepath.VolumeName(path) != "" {
+			return "", false
+		}
+		path = here + string(filepath.Separator) + path
+	}
+	at, names := b.start(path)
+	for links := 0; len(names) > 0; {
+		next := filepath.Join(at, names[0])
+		if names = names[1:]; b != nil && b.Shut(next) && !slices.ContainsFunc(b.Scopes, func(s Scope) bool { return len(s.Grant) > 0 && Within(next, s.Path) }) {
+			return "", false
+		}
+		target, err := os.Readlink(next)
+		if err != nil {
+			at = next
+			continue
+		} else if links++; links > mostLinks {
+			return "", false
+		} else if !filepath.IsAbs(target) {
+			target = at + string(filepath.Separator) + target
+		}
+		var ahead []string
+		at, ahead = b.start(target)
+		names = append(ahead, names...)
+	}
+	return at, true
+}
+
+// start splits an absolute path into where resolving begins and the names after it.
+func (b *Boundary) start(path string) (string, []string) {
+	at := filepath.VolumeName(path) + string(filepath.Separator)
+	rest := path[len(at)-1:]
+	for i := 0; b != nil && i < len(b.Scopes); i++ {
+		if s := b.Scopes[i]; len(s.Grant) > 0 && Within(s.Alias, path) {
+			at, rest = s.Path, path[len(s.Alias):]
+			break
+		}
+	}
+	return at, strings.FieldsFunc(rest, func(r rune) bool { return r < 0x80 && os.IsPathSeparator(byte(r)) })
+}

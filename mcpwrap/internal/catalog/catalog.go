@@ -1,0 +1,92 @@
+// Package catalog finds the manifests, and ranks their tools for a goal.
+package catalog
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+	"fieldkit/mcpwrap/internal/manifest"
+)
+
+// A Catalog is every tool that has a valid manifest.
+type Catalog struct {
+	Tools []*manifest.Tool
+	// Broken says what is wrong with each manifest that was left out.
+	Broken []*record.Error
+	// Folders are where manifests are looked for.
+	Folders []string
+}
+
+// Load reads the manifests of a checkout or an installation, then the owner's,
+// then those at the extra files and folders. A later tool replaces an earlier of its name.
+func Load(extra []string) *Catalog {
+	c := &Catalog{}
+	if self, err := os.Executable(); err == nil {
+		if resolved, err := filepath.EvalSymlinks(self); err == nil {
+			self = resolved
+		}
+		prefix := filepath.Dir(filepath.Dir(self))
+		c.Folders = []string{filepath.Join(prefix, "share", "fieldkit", "tools")}
+		if _, err := os.Stat(filepath.Join(prefix, "go.work")); err == nil { // any other "tools" folder is not ours
+			c.Folders = append(c.Folders, filepath.Join(prefix, "tools"))
+		}
+	}
+	if dir := settings.ConfigDir(); dir != "" {
+		c.Folders = append(c.Folders, filepath.Join(dir, "tools"))
+	}
+	c.Folders = append(c.Folders, extra...)
+	for _, folder := range c.Folders {
+		entries, err := os.ReadDir(folder)
+		if err != nil && slices.Contains(extra, folder) {
+			c.add(folder)
+		}
+		for _, entry := range entries {
+			if extension := strings.ToLower(filepath.Ext(entry.Name())); extension == ".yaml" || extension == ".yml" {
+				c.add(filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
+	slices.SortFunc(c.Tools, func(a, b *manifest.Tool) int { return strings.Compare(a.Name, b.Name) })
+	return c
+}
+
+func (c *Catalog) add(path string) {
+	tools, err := manifest.Load(path)
+	if broken, ok := errors.AsType[*record.Error](err); ok {
+		c.Broken = append(c.Broken, broken)
+	}
+	for _, t := range tools {
+		c.Tools = append(slices.DeleteFunc(c.Tools, func(old *manifest.Tool) bool { return old.Name == t.Name }), t)
+	}
+}
+
+// Names returns the names of tools.
+func Names(tools []*manifest.Tool) (names []string) {
+	for _, t := range tools {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// Selects reports whether a selector is a tool's name, or the start of it up to a _.
+func Selects(selector string, t *manifest.Tool) bool {
+	selector = strings.TrimPrefix(selector, "fk-")
+	return t.Name == selector || strings.HasPrefix(t.Name, selector+"_")
+}
+
+// Select returns the tools that selectors name, or all if there are none.
+func (c *Catalog) Select(selectors []string) ([]*manifest.Tool, error) {
+	for _, selector := range selectors {
+		if !slices.ContainsFunc(c.Tools, func(t *manifest.Tool) bool { return Selects(selector, t) }) {
+			return nil, record.Usage("there is no tool "+selector, settings.Suggest(selector, Names(c.Tools))+" (mcpwrap list shows them)")
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.Tools), func(t *manifest.Tool) bool {
+		return len(selectors) > 0 && !slices.ContainsFunc(selectors, func(s string) bool { return Selects(s, t) })
+	}), nil
+}

@@ -1,0 +1,162 @@
+// Package child runs a pipe of commands: without a shell, a terminal or our
+// standard input, confined where the system can, and ended as a whole tree.
+package child
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Why a pipe was ended.
+var (
+	ErrTimeout = errors.New("it did not finish in time")
+	ErrFlood   = errors.New("it printed too much")
+)
+
+const (
+	// MostOutput is how much a pipe may print before it is ended.
+	MostOutput = 32 << 20
+	keptStderr = 4 << 10
+	// grace lets a tool finish a rename before it is killed.
+	grace = 300 * time.Millisecond
+)
+
+// Access is all that a confined pipe may reach, beyond the system's own folders.
+type Access struct {
+	Read, Write []string
+	Network     bool
+}
+
+// A Pipe is commands, each feeding the next.
+type Pipe struct {
+	// Programs holds the path of each command's program.
+	Programs []string
+	Commands [][]string
+	Dir      string
+	Env      []string
+	Stdin    string
+	Timeout  time.Duration
+	// Access is nil for a pipe that is not confined.
+	Access *Access
+	// Mark is a variable in Env by which processes that leave the tree are still known.
+	Mark string
+}
+
+// An Outcome is how a pipe ended.
+type Outcome struct {
+	// Statuses holds each command's exit status, or -1 for a signal.
+	Statuses []int
+	// Stderr is the end of what the commands wrote there.
+	Stderr string
+}
+
+// Run hands read the last command's output, and returns when no process is left.
+func (p Pipe) Run(ctx context.Context, read func(io.Reader)) (Outcome, error) {
+	ctx, expired := context.WithTimeoutCause(ctx, p.Timeout, ErrTimeout)
+	defer expired()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	out := &capture{flooded: func() { cancel(ErrFlood) }}
+	commands, stdout, ends, err := p.connect(out)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer stdout.Close()
+	started, finished := make(chan error), make(chan struct{})
+	go func() {
+		// Confinement is inherited from the thread that forks. The thread ends with this goroutine.
+		runtime.LockOSThread()
+		defer close(finished)
+		err := confine(p.Access)
+		for i := 0; i < len(commands) && err == nil; i++ {
+			err = commands[i].Start()
+		}
+		for _, end := range ends {
+			end.Close()
+		}
+		started <- err
+		for _, cmd := range commands {
+			_ = cmd.Wait() // the statuses are read below
+		}
+	}()
+	if err := <-started; err != nil {
+		cancel(err)
+	}
+	var reaper sync.WaitGroup
+	reaper.Go(func() {
+		select {
+		case <-finished:
+			killGroups(commands)
+		case <-ctx.Done():
+			killTree(commands, p.Mark, finished)
+		}
+		// A process that got away may hold the pipe open for ever.
+		_ = stdout.SetReadDeadline(time.Now().Add(time.Second))
+	})
+	read(io.TeeReader(stdout, counter{out}))
+	if _, err := io.Copy(counter{out}, stdout); errors.Is(err, os.ErrDeadlineExceeded) {
+		killTree(commands, p.Mark, finished)
+	}
+	<-finished
+	reaper.Wait()
+	outcome := Outcome{Stderr: strings.ToValidUTF8(string(out.tail), "")}
+	for _, cmd := range commands {
+		outcome.Statuses = append(outcome.Statuses, cmd.ProcessState.ExitCode())
+	}
+	return outcome, context.Cause(ctx)
+}
+
+// connect returns the commands, the last one's output, and the pipe ends to close once they have started.
+func (p Pipe) connect(stderr io.Writer) (commands []*exec.Cmd, stdout *os.File, ends []*os.File, err error) {
+	for i, argv := range p.Commands {
+		cmd := &exec.Cmd{Path: p.Programs[i], Args: argv, Dir: p.Dir, Env: p.Env, Stderr: stderr, SysProcAttr: detached(), WaitDelay: grace}
+		if i > 0 {
+			cmd.Stdin, ends = stdout, append(ends, stdout)
+		} else if p.Stdin != "" {
+			cmd.Stdin = strings.NewReader(p.Stdin)
+		}
+		var w *os.File
+		if stdout, w, err = os.Pipe(); err != nil {
+			for _, end := range ends {
+				end.Close()
+			}
+			return nil, nil, nil, err
+		}
+		cmd.Stdout, ends, commands = w, append(ends, w), append(commands, cmd)
+	}
+	return commands, stdout, ends, nil
+}
+
+// capture keeps the end of standard error, and counts all output.
+type capture struct {
+	mu      sync.Mutex
+	tail    []byte
+	total   atomic.Int64
+	flooded func()
+}
+
+func (c *capture) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.tail = append(c.tail, p...)
+	c.tail = c.tail[max(0, len(c.tail)-keptStderr):]
+	return counter{c}.Write(p)
+}
+
+type counter struct{ *capture }
+
+func (c counter) Write(p []byte) (int, error) {
+	if c.total.Add(int64(len(p))) > MostOutput {
+		c.flooded()
+		return len(p), ErrFlood
+	}
+	return len(p), nil
+}

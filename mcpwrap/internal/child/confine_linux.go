@@ -1,0 +1,126 @@
+package child
+
+import (
+	"fmt"
+	"runtime"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// detached gives a child a session of its own, and so no terminal, and ends it if we are killed.
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+func landlockVersion() int {
+	version, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
+	if errno != 0 {
+		return 0
+	}
+	return int(version)
+}
+
+// Unconfined says why children cannot be confined here, or returns "".
+func Unconfined() string {
+	if landlockVersion() == 0 {
+		return "this kernel has no Landlock (it needs Linux 5.13, with landlock in its lsm= list)"
+	}
+	return ""
+}
+
+const (
+	readRights = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_READ_DIR
+	fileRights = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE
+	// firstRights are all that version 1 knows.
+	firstRights = unix.LANDLOCK_ACCESS_FS_MAKE_SYM<<1 - 1
+	devices     = unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK
+)
+
+// confine restricts the calling thread, and all that it starts, for good. The
+// libraries for Landlock restrict every thread of a process, the server's too.
+func confine(access *Access) error {
+	version := landlockVersion()
+	if access == nil || version == 0 {
+		return nil
+	}
+	rules := unix.LandlockRulesetAttr{Handled_access_fs: firstRights}
+	if version >= 2 {
+		rules.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
+	}
+	if version >= 3 {
+		rules.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
+	}
+	if version >= 4 && !access.Network {
+		rules.Handled_access_net = unix.LANDLOCK_ACCESS_NET_BIND_TCP | unix.LANDLOCK_ACCESS_NET_CONNECT_TCP
+	}
+	if version >= 6 {
+		rules.Scoped = unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET | unix.LANDLOCK_SCOPE_SIGNAL
+	}
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&rules)), unsafe.Sizeof(rules), 0)
+	if errno != 0 {
+		return fmt.Errorf("making a Landlock ruleset: %w", errno)
+	}
+	defer unix.Close(int(ruleset))
+	system := []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store", "/proc", "/sys", "/dev/zero", "/dev/random", "/dev/urandom", "/run/systemd/resolve"}
+	for _, path := range append(system, access.Read...) {
+		grant(ruleset, path, readRights)
+	}
+	for _, path := range append([]string{"/dev/null"}, access.Write...) {
+		grant(ruleset, path, rules.Handled_access_fs&^devices)
+	}
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return fmt.Errorf("giving up new privileges: %w", err)
+	}
+	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
+		return fmt.Errorf("entering the Landlock ruleset: %w", errno)
+	}
+	if access.Network {
+		return nil
+	}
+	return forbidSockets()
+}
+
+// grant passes over a path that does not exist: it is then simply not granted.
+func grant(ruleset uintptr, path string, rights uint64) {
+	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return
+	}
+	defer unix.Close(fd)
+	var stat unix.Stat_t
+	if unix.Fstat(fd, &stat) != nil || stat.Mode&unix.S_IFMT != unix.S_IFDIR {
+		rights &= fileRights
+	}
+	rule := unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(fd)}
+	_, _, _ = unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
+}
+
+// forbidSockets covers what Landlock does not: UDP, and Unix sockets reached by
+// path, such as Docker's. io_uring could open one unseen, and so could another ABI.
+func forbidSockets() error {
+	arch, known := map[string]uint32{"amd64": unix.AUDIT_ARCH_X86_64, "arm64": unix.AUDIT_ARCH_AARCH64}[runtime.GOARCH]
+	if !known {
+		return nil
+	}
+	const (
+		load, ifEqual, ifAtLeast, answer = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ, unix.BPF_JMP | unix.BPF_JGE, unix.BPF_RET
+		numberOffset, archOffset, x32    = 0, 4, 1 << 30
+	)
+	filter := []unix.SockFilter{
+		{Code: load, K: archOffset},
+		{Code: ifEqual, K: arch, Jf: 5},
+		{Code: load, K: numberOffset},
+		{Code: ifAtLeast, K: x32, Jt: 3},
+		{Code: ifEqual, K: unix.SYS_SOCKET, Jt: 2},
+		{Code: ifEqual, K: unix.SYS_IO_URING_SETUP, Jt: 1},
+		{Code: answer, K: unix.SECCOMP_RET_ALLOW},
+		{Code: answer, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EACCES)},
+	}
+	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	if _, _, errno := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(&program))); errno != 0 {
+		return fmt.Errorf("forbidding sockets: %w", errno)
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+// Mcpwrap offers any command as an MCP tool, from a manifest, within a boundary.
+package main
+
+import (
+	"strings"
+
+	"fieldkit/lib/cli"
+	"fieldkit/lib/record"
+	"fieldkit/mcpwrap/internal/call"
+	"fieldkit/mcpwrap/internal/manifest"
+	"fieldkit/mcpwrap/internal/server"
+	"fieldkit/mcpwrap/internal/trust"
+)
+
+type flags struct {
+	Serve    server.Flags `cmd:"" help:"Serve the tools over MCP, on standard input and output."`
+	Discover struct {
+		Words   []string   `arg:"" sep:"none" help:"The job, in your own words."`
+		Session call.Flags `embed:""`
+	} `cmd:"" help:"Rank the tools for a job."`
+	Describe struct {
+		Name    string     `arg:"" help:"The tool."`
+		Session call.Flags `embed:""`
+	} `cmd:"" help:"Show a tool's inputs."`
+	Run struct {
+		Name    string     `arg:"" help:"The tool."`
+		Inputs  []string   `arg:"" optional:"" sep:"none" help:"NAME=VALUE for each input, or one JSON object."`
+		Apply   bool       `help:"Make the change."`
+		Session call.Flags `embed:""`
+	} `cmd:"" help:"Call a tool as an agent would."`
+	Undo struct {
+		Run     string     `arg:"" help:"A run's id, or last."`
+		Apply   bool       `help:"Take it back. Without it, this is a preview."`
+		Session call.Flags `embed:""`
+	} `cmd:"" help:"Take back a run that lies within the roots."`
+	Approve struct {
+		ID string `arg:"" optional:"" help:"One held call; else each in turn."`
+	} `cmd:"" help:"Read the calls that are held for you, and run those that you agree to."`
+	List struct {
+		Session call.Flags `embed:""`
+	} `cmd:"" help:"List the tools, how far each is proven, and why any is withheld."`
+	Check struct {
+		Names   []string   `arg:"" optional:"" help:"Only these tools, or those of these binaries."`
+		Session call.Flags `embed:""`
+	} `cmd:"" help:"Validate the manifests against the real programs, and run their examples."`
+	Draft struct {
+		Command []string `arg:"" sep:"none" help:"A program, and perhaps its verb."`
+	} `cmd:"" help:"Print a draft manifest, made from a command's help."`
+	cli.Common
+}
+
+func main() {
+	var f flags
+	cli.Main(cli.Tool{
+		Name:    "mcpwrap",
+		Summary: "offer any command to an agent as an MCP tool, safely",
+		Examples: []cli.Example{
+			{Purpose: "Serve the tools for one folder", Command: "mcpwrap serve --root ~/project"},
+			{Purpose: "Find the tool for a job", Command: "mcpwrap discover is this word file safe to send"},
+			{Purpose: "Call it as an agent would", Command: "mcpwrap run deliver_check path=report.docx"},
+		},
+		Show:     trust.Show,
+		Graceful: true,
+	}, &f, f.run)
+}
+
+func (f *flags) run(run *cli.Run) error {
+	answer := func(flags call.Flags, ask func(*call.Session) call.Result) error {
+		s, err := call.NewSession(flags)
+		if err == nil {
+			call.Emit(run, ask(s))
+		}
+		return err
+	}
+	switch run.Verb {
+	case "serve":
+		return server.Serve(run, f.Serve)
+	case "discover":
+		return answer(f.Discover.Session, func(s *call.Session) call.Result { return s.Discover(strings.Join(f.Discover.Words, " ")) })
+	case "describe":
+		return answer(f.Describe.Session, func(s *call.Session) call.Result { return s.Describe(f.Describe.Name) })
+	case "run":
+		args, err := manifest.FromWords(f.Run.Inputs)
+		if err != nil {
+			return record.Usage(err.Error(), "write each input as NAME=VALUE")
+		}
+		return answer(f.Run.Session, func(s *call.Session) call.Result { return s.CallNamed(run.Context, f.Run.Name, args, f.Run.Apply) })
+	case "undo":
+		return answer(f.Undo.Session, func(s *call.Session) call.Result { return s.Undo(run.Context, f.Undo.Run, f.Undo.Apply) })
+	case "approve":
+		return call.Approve(run, f.Approve.ID, func(r call.Result) { call.Emit(run, r) })
+	case "check":
+		return trust.Check(run, f.Check.Session, f.Check.Names)
+	case "draft":
+		return trust.Draft(run, f.Draft.Command)
+	}
+	s, err := call.NewSession(f.List.Session)
+	if err == nil {
+		trust.List(run, s)
+	}
+	return err
+}

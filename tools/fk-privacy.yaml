@@ -1,0 +1,43 @@
+version: 1
+tools:
+- name: privacy_scan
+  description: Find secrets, passwords, personal data and the owner's private words in a file or folder, with its archives and documents. Use before publishing code or data.
+  words: [leak, secret, password, api key, token, credential, email address, personal data, pii, private, sensitive, publish, open source, upload]
+  safety: read-only
+  inputs:
+    path: {type: path, access: read, default: ., description: The file or folder.}
+    gitignore: {type: boolean, description: Leave out the files that git ignores.}
+    all_personal: {type: boolean, description: 'Also find phone numbers, national ids, medical numbers and birth dates.'}
+  run: [fk-privacy, '{gitignore?--gitignore}', '{all_personal?--also=personal}', --, '{path}']
+  output: records
+  omit: [file, skip]
+  boundary: self
+  timeout: 10m
+  examples:
+  - {files: {app.env: DB_PASS¦WORD=w7Kq2xR9zp4M}, args: {path: app.env}, status: findings, contains: secret/password}
+- name: privacy_git
+  description: Find secrets and personal data in a git repository's whole history, in a range of commits, or in what is staged. Use before a commit or a push, or before a repository goes public.
+  words: [git history, commit, staged, push, repository, repo public, committed secret, password, key, leak, ever]
+  safety: read-only
+  inputs:
+    path: {type: path, access: read, default: ., description: The repository.}
+    staged: {type: boolean, description: Only what is staged for the next commit.}
+    range: {type: string, description: 'Only these commits, such as origin/main..HEAD.'}
+  run: [fk-privacy, --git, '{staged?--staged}', '--range={range}', --, '{path}']
+  output: records
+  omit: [skip]
+  boundary: self
+  timeout: 30m
+  examples:
+  - {files: {a.txt: no repository}, status: error, contains: git}
+- name: privacy_redact
+  description: Give a file's text with its secrets and personal data masked. Use to read or quote a log or a configuration file safely.
+  words: [redact, mask, hide, censor, black out, share log, paste]
+  safety: read-only
+  inputs:
+    path: {type: path, access: read, required: true, description: The file.}
+  run: [fk-privacy, --redact, --format=text, --, '{path}']
+  boundary: self
+  untrusted: true
+  examples:
+  - {files: {app.env: DB_PASS¦WORD=w7Kq2xR9zp4M}, args: {path: app.env}, contains: REDACTED}
