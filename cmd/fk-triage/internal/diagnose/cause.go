@@ -1,0 +1,185 @@
+package diagnose
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"fieldkit/cmd/fk-triage/internal/logtext"
+	"fieldkit/cmd/fk-triage/internal/pattern"
+	"fieldkit/cmd/fk-triage/internal/signature"
+)
+
+// RuleUnknown is the rule of a failure that no signature names.
+const RuleUnknown = "unknown"
+
+const (
+	excerptLines = 12
+	lineRunes    = 300
+)
+
+// A Cause is one reason why a build failed.
+type Cause struct {
+	Rule, Message, Fix string
+	// Text is the line itself.
+	Text          string
+	Line, EndLine int
+	// Excerpt starts at ExcerptLine.
+	Excerpt     string
+	ExcerptLine int
+	Source      Source
+	KnockOn     []KnockOn
+	// Similar counts the further lines that say the same.
+	Similar int
+	// Minor is set if the line is too uncertain to be shown unasked.
+	Minor bool
+}
+
+// A Source is a place in the code that was built.
+type Source struct {
+	File   string `json:"file"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}
+
+// A KnockOn is a line that only follows from a cause.
+type KnockOn struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Repeats reports whether two causes say the same.
+func (c Cause) Repeats(other Cause) bool {
+	return c.Rule == other.Rule && c.Message == other.Message
+}
+
+func (s *suspect) describe() Cause {
+	above, block := s.block()
+	c := Cause{Rule: s.ID, Text: strings.ToValidUTF8(strings.Clone(s.Text), ""), Line: s.line, EndLine: s.line + len(block) - 1, ExcerptLine: s.line - len(above)}
+	values := slices.Clone(s.Values)
+	for i := range values {
+		values[i].Text = clip(values[i].Text)
+	}
+	if s.Role == signature.Hint {
+		c.Rule, c.Message = RuleUnknown, "this failure is new to the signatures; the likeliest line is: "+clip(s.Text)
+		c.Fix = "read the excerpt; once you know the cause, --stub prints a signature to fill in"
+	} else {
+		c.Message, c.Fix = pattern.Expand(s.Cause, values), pattern.Expand(s.Fix, values)
+	}
+	shown := slices.Concat(above, block[:min(len(block), excerptLines-len(above))])
+	for i, line := range shown {
+		shown[i] = clip(line)
+	}
+	c.Excerpt = strings.TrimRight(strings.Join(shown, "\n"), "\n")
+	slices.Reverse(above)
+	c.Source = findSource(values, slices.Concat(block[:1], above, block[1:]))
+	return c
+}
+
+// block returns the suspect's line with those that continue it. If none do, it
+// also returns the indented lines that lead up to it, as in a traceback.
+func (s *suspect) block() (above, block []string) {
+	const maxBlock, maxAbove = 40, 6
+	first, _, _ := strings.Cut(s.after, "\n")
+	first, _, _ = strings.Cut(first, "\r")
+	block = []string{logtext.Shown(first)}
+	depth, kept := indent(block[0]), 1
+	_, rest, _ := strings.Cut(s.after, "\n")
+	for line := range strings.Lines(rest) {
+		line = logtext.Shown(line)
+		if len(block) == maxBlock || len(block) > max(kept+1, s.More) {
+			break
+		}
+		if block = append(block, line); line == "" {
+			continue
+		}
+		if len(block) > s.More+1 && indent(line) <= depth && !continues(line) {
+			break
+		}
+		kept = len(block)
+	}
+	if block = block[:kept]; kept > 1 {
+		return nil, block
+	}
+	lines := strings.Split(s.before, "\n")
+	for i := len(lines) - 2; i >= 0 && len(above) < maxAbove; i-- {
+		line := logtext.Shown(lines[i])
+		if line == "" || indent(line) <= depth && s.Role != signature.Hint || isFiller(line) && !strings.Contains(line, "^") {
+			break
+		}
+		above = append(above, line)
+	}
+	slices.Reverse(above)
+	return above, block
+}
+
+func indent(line string) int {
+	margin := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(margin) + 3*strings.Count(margin, "\t")
+}
+
+// continues reports whether a line that is not indented still belongs to the message above it.
+func continues(line string) bool {
+	line = strings.TrimSpace(line)
+	if strings.HasPrefix(strings.TrimLeft(line, "0123456789 "), "|") || strings.Contains(line, ": note: ") {
+		return true
+	}
+	return slices.ContainsFunc([]string{"Caused by", "note:", "help:", "hint:", "^", "E  ", ">>> ", "Expected", "Actual", "assertion ", "[ERROR]  ", "[error]  "},
+		func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// clip shortens a line for showing, and frees it from the text around it.
+func clip(line string) string {
+	runes := []rune(line)
+	if len(runes) > lineRunes {
+		runes = append(runes[:lineRunes], '…')
+	}
+	return string(runes)
+}
+
+// sourcePlace matches file:1:2, file(1,2), file:[1,2], "file", line 1 and file line 1.
+var sourcePlace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[\s("'\[]|file://)((?:[A-Za-z]:)?[^\s:"'()\[\],=]*(?:\.[A-Za-z][\w+]{0,7}|[Mm]akefile|Dockerfile))(?::\[?|\(|", line |:? line |:line )(\d{1,8})(?:[:,](\d{1,5}))?`)
+})
+
+// findSource returns the place that the signature captured, or else the first in the lines that is not in a library.
+func findSource(values []pattern.Value, lines []string) Source {
+	var s Source
+	for _, v := range values {
+		switch v.Name {
+		case "file":
+			s.File = v.Text
+		case "line":
+			s.Line, _ = strconv.Atoi(v.Text)
+		case "column":
+			s.Column, _ = strconv.Atoi(v.Text)
+		}
+	}
+	if s.Line > 0 && s.File != "" {
+		return s
+	}
+	for _, line := range lines {
+		if !strings.ContainsAny(line, "0123456789") || isLibrary(line) {
+			continue
+		}
+		if m := sourcePlace().FindStringSubmatch(line[:min(len(line), 2*lineRunes)]); m != nil && !isHost(m[1]) {
+			s = Source{File: strings.Clone(m[1])}
+			s.Line, _ = strconv.Atoi(m[2])
+			s.Column, _ = strconv.Atoi(m[3])
+			break
+		}
+	}
+	return s
+}
+
+func isLibrary(line string) bool {
+	return slices.ContainsFunc([]string{"/site-packages/", "/node_modules/", "/lib/python", "/gems/", "/usr/share/", "/usr/lib/", "/usr/include/", "/go/src/runtime/", "/go/src/testing/", "/rustc/", "at java.", "at org.junit."},
+		func(part string) bool { return strings.Contains(line, part) })
+}
+
+// isHost tells host:port from file:line.
+func isHost(name string) bool {
+	return slices.ContainsFunc([]string{".com", ".org", ".net", ".io", ".dev", ".local", ".internal"}, func(end string) bool { return strings.HasSuffix(name, end) })
+}

@@ -1,0 +1,140 @@
+package diagnose
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-triage/internal/logtext"
+	"fieldkit/cmd/fk-triage/internal/signature"
+)
+
+const (
+	// lastWordsWeight is what a line is worth for being a failed step's last.
+	lastWordsWeight = 22
+	confirmedBonus  = 6
+	// Suspects this close in lines and in weight are one report, which starts at the first.
+	burstLines, burstWeight = 6, 12
+	shownKnockOns           = 5
+)
+
+// lastWords returns the last line of output before a place in the window, as
+// the suspect of last resort. Failing that it returns the verdict, if there is one.
+func (l *Log) lastWords(at, line int, verdict signature.Match) *suspect {
+	hint := &signature.Signature{Role: signature.Hint, Weight: lastWordsWeight}
+	text := l.window.Text
+	for end, n := at, line; end > 0 && n > l.stepStart; n-- {
+		start := strings.LastIndexByte(text[:end], '\n') + 1
+		shown := strings.TrimSpace(logtext.Shown(text[start:end]))
+		if !isFiller(shown) && !l.baseline.has(shown) && !slices.ContainsFunc(l.knockOns, func(k *suspect) bool { return k.line == n }) {
+			return l.suspect(signature.Match{Signature: hint, At: start, Text: shown}, n)
+		}
+		end = start - 1
+	}
+	switch {
+	case verdict.Signature != nil:
+		return l.suspect(signature.Match{Signature: hint, At: at, Text: verdict.Text}, line)
+	case len(l.knockOns) > 0:
+		k := l.knockOns[0]
+		return &suspect{Match: signature.Match{Signature: hint, Text: k.Text}, line: k.line, after: k.Text}
+	}
+	return nil
+}
+
+// isFiller reports whether a line is a rule, a blank or a CI service's own mark.
+func isFiller(line string) bool {
+	return strings.Trim(line, " \t-=*#_~^") == "" || strings.HasPrefix(line, "travis_") || strings.HasPrefix(line, "section_") ||
+		strings.HasPrefix(line, "##[endgroup") || strings.HasPrefix(line, "Cleaning up ") || strings.Contains(line, ": Leaving directory ")
+}
+
+// rank orders the suspects of a failed step, and folds each one's block, repeats and knock-ons into it.
+func (l *Log) rank(last *suspect) []Cause {
+	suspects := slices.Clone(l.suspects)
+	end := l.line
+	if last != nil {
+		suspects, end = append(suspects, last), last.line
+	}
+	if len(suspects) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(suspects, func(a, b *suspect) int { return a.line - b.line })
+	for _, s := range suspects {
+		s.judge(end)
+	}
+	best := slices.MaxFunc(suspects, func(a, b *suspect) int { return a.score - b.score })
+	root := origin(suspects, best)
+	root.score = best.score + 1
+	slices.SortStableFunc(suspects, func(a, b *suspect) int {
+		return cmp.Or(b.tier(root)-a.tier(root), a.line-b.line)
+	})
+
+	var causes []Cause
+	for _, s := range suspects {
+		if s != root && (s.excuse > 0 || s == last) {
+			continue
+		}
+		if slices.ContainsFunc(causes, func(c Cause) bool { return c.ExcerptLine <= s.line && s.line <= c.EndLine }) {
+			continue
+		}
+		c := s.describe()
+		if i := slices.IndexFunc(causes, c.Repeats); i >= 0 {
+			causes[i].Similar++
+			continue
+		}
+		c.Minor = s.tier(root) == 0
+		causes = append(causes, c)
+	}
+	for _, k := range l.knockOns {
+		if k.line > causes[0].Line && len(causes[0].KnockOn) < shownKnockOns {
+			causes[0].KnockOn = append(causes[0].KnockOn, KnockOn{k.line, clip(k.Text)})
+		}
+	}
+	return causes
+}
+
+// judge scores a suspect. An uncertain line counts for less the longer the build went on after it.
+func (s *suspect) judge(end int) {
+	doublings := bits.Len(uint(max(0, end-s.line) / 4))
+	if s.score = s.Weight - s.excuse; s.Weight >= signature.Certain && s.excuse == 0 {
+		s.score -= doublings
+	} else if s.Role == signature.TestFailed && s.excuse == 0 {
+		s.score -= 2 * doublings
+	} else {
+		s.score -= 4 * doublings
+	}
+	if s.confirmed {
+		s.score += confirmedBonus
+	}
+}
+
+// tier puts the root first, then what is certain, then the rest.
+func (s *suspect) tier(root *suspect) int {
+	switch {
+	case s == root:
+		return 2
+	case s.Weight >= signature.Certain && s.Weight >= root.Weight-burstWeight:
+		return 1
+	}
+	return 0
+}
+
+// origin goes back from the best suspect to where its trouble began: to the
+// first certain line that is as strong, or the start of a burst of uncertain ones.
+func origin(suspects []*suspect, best *suspect) *suspect {
+	root := best
+	for _, s := range slices.Backward(suspects[:slices.Index(suspects, best)]) {
+		if s.excuse > best.excuse {
+			continue
+		}
+		near := root.line-s.line <= burstLines
+		if best.Weight >= signature.Certain || best.Role == signature.TestFailed && s.Role == signature.TestFailed {
+			if s.Weight >= best.Weight || near && s.Role == signature.Cause && s.Weight >= max(signature.Certain+6, best.Weight-4) {
+				root = s
+			}
+		} else if near && s.Weight >= best.Weight-burstWeight && (s.Role != signature.Hint || best.Role == signature.Hint) {
+			root = s
+		}
+	}
+	return root
+}

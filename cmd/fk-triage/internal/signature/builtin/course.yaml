@@ -1,0 +1,422 @@
+# The course of a build, what only follows from a failure, and the hints for failures that no signature names.
+version: 1
+signatures:
+
+- id: course/step-failed
+  role: step-failed
+  match:
+  - ^The command {} exited with {:1|2|3|4|5|6|7|8|9}
+  - ^The command {} failed and exited with
+  - "\" exited with {:1|2|3|4|5|6|7|8|9}{}.$"
+  - Process completed with exit code {:1|2|3|4|5|6|7|8|9|-}
+  - ^Done. Your build exited with 1
+  - "ERROR: Job failed: {:exit|command}"
+  - ^Exited with code {:exit|1|2}
+  - ^Command exited with code {:1|2|-}
+  - marked build as failure
+  - "^Finished: FAILURE"
+  - "ERROR: script returned exit code"
+  - "##[error]{:word} exited with code"
+  - ^Script failed with status
+  examples:
+  - The command "make" exited with 2.
+  - "##[error]Process completed with exit code 1."
+
+- id: course/step-passed
+  role: step-passed
+  match:
+  - ^The command {} exited with 0.
+  - "\" exited with 0.$"
+  - ^Done. Your build exited with 0
+  - ^Job succeeded
+  - "^Finished: SUCCESS"
+  - ^[INFO] BUILD SUCCESS
+  - ^BUILD SUCCESSFUL
+  - ^Build succeeded.
+  - "^Status: successful"
+  - "** {:BUILD|TEST} SUCCEEDED **"
+  examples:
+  - The command "make" exited with 0.
+
+- id: course/step-started
+  role: step-started
+  match:
+  - "^travis_time:start:"
+  - "^##[group]Run "
+  - "^##[section]Starting:"
+  - "^Step {:int}/{:int} :"
+  - ^[Pipeline] stage
+  - ^Post job cleanup.
+  examples:
+  - "##[group]Run make"
+
+- id: course/test-started
+  role: test-started
+  match:
+  - ^=== RUN
+  - ^[ RUN      ]
+  - ^Test Case '{}' started
+  - ^TEST-START
+  examples:
+  - "=== RUN   TestSum"
+
+- id: course/test-passed
+  role: test-passed
+  match:
+  - "^--- PASS:"
+  - "^--- SKIP:"
+  - ^[       OK ]
+  - ^test {} ... ok$
+  - ") ... ok$"
+  - ^✓ {}
+  - ^✔ {}
+  - ^√ {}
+  - "^PASS:"
+  - "^PASS "
+  - "::{} PASSED"
+  - "> {} PASSED$"
+  - ^Test Case '{}' passed
+  - "^XFAIL:"
+  - ^TEST-PASS
+  examples:
+  - "--- PASS: TestError (0.00s)"
+
+- id: course/suite-passed
+  role: suite-passed
+  match:
+  - ^ok  {}
+  - "^test result: ok."
+  - "^{:=|}{:int} passed{: in|,}"
+  - "^={}= {:int} passed{: in|,}"
+  - ^{:int} passing (
+  - examples, 0 failures
+  - tests, 0 failures
+  - assertions, 0 failures, 0 errors
+  - ^OK ({:int} test
+  - "100% tests passed"
+  - ^All tests successful
+  - "^Tests: {} passed, {:int} total"
+  - ^Finished {} target(s) in
+  - ^[100%] Built target
+  - ^-- Build files have been written
+  - ^Successfully installed
+  - ^# fail 0$
+  - "^Passed!  - Failed:"
+  - ^[success] Total time
+  examples:
+  - "test result: ok. 1 passed; 0 failed"
+
+- id: course/unittest-passed
+  role: suite-passed
+  match:
+  - ^Ran {:int} test
+  then:
+  - ^OK{}
+  examples:
+  - "Ran 2 tests in 0.001s\n\nOK"
+
+- id: course/allowed
+  role: allowed
+  match:
+  - "] Error {:int} (ignored)"
+  - Retrying
+  - retrying in
+  - ", retrying"
+  - Will retry
+  - will retry
+  - Trying again
+  - but failure is allowed
+  - "...ignoring"
+  examples:
+  - "make: [Makefile:2: a] Error 1 (ignored)"
+
+- id: course/knock-on
+  role: knock-on
+  match:
+  - "make{}: ***"
+  - "^collect2: error:"
+  - linker command failed with
+  - ^compilation terminated.
+  - ^{:int} error{:s|} generated.
+  - "^ninja: build stopped"
+  - "^FAILED: {}"
+  - Configuring incomplete, errors occurred
+  - "^error: could not compile"
+  - "^error: Could not compile"
+  - "^error: aborting due to"
+  - "^error: test failed"
+  - "^test result: FAILED"
+  - ^FAIL$
+  - "^FAIL\t{}"
+  - ^exit status {:1|2}
+  - BUILD FAIL{:ED|URE}
+  - ^Build FAILED
+  - "^FAILURE: Build failed"
+  - ^> Task {} FAILED
+  - ^npm ERR!
+  - ^npm error
+  - Command failed with exit code
+  - ^rake aborted!
+  - ^FAILED ({:failures|errors}=
+  - ^FAILURES!$
+  - ^ERRORS!$
+  - "^{:=|}{:int} failed{: in|,}"
+  - ^={}= {:int} {:failed|error}{} in {}
+  - "^Tests: {} failed,"
+  - ^The following tests FAILED
+  - ^Errors while running CTest
+  - "^dpkg-buildpackage: error:"
+  - "dh_auto_{}: error:"
+  - "error: Bad exit status from"
+  - "returned a non-zero code:"
+  - "did not complete successfully: exit code"
+  - ^Node.js v{:int}.{:word}$
+  - ^BEGIN failed--compilation aborted
+  - InvocationError{::| for}
+  - "^ERROR: {}: commands failed"
+  - "** {:BUILD|TEST} FAILED **"
+  - ^Aborted due to warnings
+  - Compilation failed
+  - "^Result: FAIL"
+  - ^Your build has been stopped
+  - ^error Command failed
+  - "^ERROR: \"{}\" exited with"
+  - ^✖ {:int} problem{} ({:1|2|3|4|5|6|7|8|9}
+  - ^Some tests failed
+  - ^*** {:Failed|FAILED} ***$
+  - ^Test suite {:word} FAIL$
+  - "^Failed: {}{:int} Tests"
+  - ^{:BUILD|Build|TEST|Test|Tests} FAILED
+  - Executed {:int} of {} FAILED)
+  examples:
+  - "make: *** [Makefile:2: a] Error 1"
+
+- id: course/noise
+  role: noise
+  match:
+  - ": warning:"
+  - ": warning {:word}:"
+  - "^warning:"
+  - "^Warning:"
+  - "^WARNING:"
+  - ^[WARNING]
+  - ^[WARN]
+  - ^[warn]
+  - ^npm WARN
+  - ^npm warn
+  - ^warning {}
+  - ": note:"
+  - DeprecationWarning
+  - ^checking {}...
+  - ^Checking for
+  - ^-- Performing Test
+  - ^-- Looking for
+  - ^-- Could NOT find
+  - "Failures: 0, Errors: 0"
+  - ^{:int} Error(s)
+  - ^0 errors
+  - ", 0 errors"
+  - ", 0 failed"
+  - "; 0 failed"
+  - ", 0 failures"
+  - "^# FAIL: {}0$"
+  - "^# ERROR: {}0$"
+  - "^# XFAIL: {}0$"
+  - no errors
+  - No errors
+  - without errors
+  - ^Compiling {:word} v
+  - ^Download{:ing|ed}
+  - ^Installing {}
+  - ^Unpacking {}
+  - ^Setting up {}
+  - ^[info] - {}
+  - "^# Subtest:"
+  - "^debconf:"
+  - "^W: Failed"
+  - "^W: Some"
+  - ^[INFO] {}
+  - ^DEBUG {}
+  - "^Failed:{} 0{: Tests|}$"
+  - "^FAILED:{} 0{: Tests|}$"
+  - "^Failures:{} 0{: Tests|}$"
+  - "^Errors:{} 0{: Tests|}$"
+  examples:
+  - "a.c:1:1: warning: cannot tell"
+
+- id: course/expected
+  role: test-passed
+  match:
+  - ^not ok {}# TODO
+  - ^not ok {}# SKIP
+  examples:
+  - "not ok 3 - later # TODO"
+
+- id: hint/fatal
+  role: hint
+  weight: 64
+  match:
+  - "^fatal:"
+  - ^Fatal{::| error}
+  - ^FATAL
+  - "^fatal error:"
+  examples:
+  - "fatal: bad object"
+
+- id: hint/error-line
+  role: hint
+  weight: 62
+  match:
+  - "^error:"
+  - "^Error:"
+  - ^ERROR{::|!| }
+  - ^[ERROR] {why}
+  - ^[error] {why}
+  - ^##[error]
+  - ": error{::| }"
+  - ": Error:"
+  - ": ERROR:"
+  - ^error {}
+  - ^Error {}
+  - ^[Error
+  - ^❌ {}
+  examples:
+  - "error: something new"
+
+- id: hint/exception
+  role: hint
+  weight: 63
+  match:
+  - "^{:word}Error:"
+  - "^{:word}Exception:"
+  - ^{:word}Exception$
+  - ^{:word}Error$
+  - "^Exception:"
+  - ^E  {}Error
+  - ^Unhandled {:exception|Exception|rejection}
+  - "^Uncaught "
+  - ({:word}Error)$
+  - "^{:word}Error [{:word}]:"
+  examples:
+  - "ValueError: bad size"
+
+- id: hint/traceback
+  role: hint
+  weight: 56
+  match:
+  - ^Traceback (most recent call last)
+  examples:
+  - "Traceback (most recent call last):"
+
+- id: hint/verdict
+  role: hint
+  weight: 63
+  match:
+  - ^FAIL{:ED|URE|}{::| }
+  - ^✖ {}
+  - "^Failures:"
+  - "^Failure:"
+  - "^Failed tests:"
+  - "^Failing tests:"
+  - "^Failed:"
+  - "^Failed tests:"
+  - "^Failures:"
+  - "[FAILED]"
+  - "[FAIL]"
+  - Assertion{} fail
+  - assertion{} fail
+  - "Failure/Error:"
+  - ^Found errors
+  examples:
+  - "Failed tests:"
+
+- id: hint/diff
+  role: hint
+  weight: 46
+  match:
+  - ^diff --git a/
+  - ^diff -u
+  - ^--- {:a/|expected|Expected}
+  examples:
+  - diff --git a/a.go b/a.go
+
+- id: hint/diagnostic
+  role: hint
+  weight: 56
+  match:
+  - ^{:word}.go:{:int}:{} {what}
+  - ^{:word}.py:{:int}:{} {what}
+  - ^{:word}.js:{:int}:{} {what}
+  - ^{:word}.ts:{:int}:{} {what}
+  - ^{:word}.rb:{:int}:{} {what}
+  - ^{:word}.sh:{:int}:{} {what}
+  - ^{:word}.md:{:int}:{} {what}
+  - ^{:word}.lua:{:int}:{} {what}
+  - ^{:word}.vim:{:int}:{} {what}
+  - ^{:word}.xml:{:int}:{} {what}
+  - ^{:word}.yml:{:int}:{} {what}
+  - ^{:word}.css:{:int}:{} {what}
+  - ^{:word}.scss:{:int}:{} {what}
+  - ^{:word}.php:{:int}:{} {what}
+  - ^{:word}.html:{:int}:{} {what}
+  - ^{:word}.rst:{:int}:{} {what}
+  - ^{:word}.swift:{:int}:{} {what}
+  - ^{:word}.kt:{:int}:{} {what}
+  examples:
+  - "a.go:3:2: unreachable code"
+
+- id: hint/trouble
+  role: hint
+  weight: 44
+  words:
+  - error
+  - errors
+  - failed
+  - failure
+  - failures
+  - fail
+  - fails
+  - fatal
+  - exception
+  - aborted
+  - aborting
+  - crashed
+  - panic
+  - terminated
+  examples:
+  - the upload failed
+
+- id: hint/complaint
+  role: hint
+  weight: 36
+  words:
+  - cannot
+  - can't
+  - could not
+  - couldn't
+  - unable to
+  - not found
+  - invalid
+  - missing
+  - denied
+  - unexpected
+  - expected
+  - does not
+  - doesn't
+  - did not
+  - must be
+  - should be
+  - is required
+  - not allowed
+  - undefined
+  - unknown
+  - unsupported
+  - timed out
+  - timeout
+  - mismatch
+  - illegal
+  - incorrect
+  - violation
+  - no such
+  examples:
+  - cannot continue

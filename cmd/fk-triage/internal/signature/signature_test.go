@@ -1,0 +1,67 @@
+package signature
+
+import (
+	"reflect"
+	"testing"
+)
+
+func TestBuiltinSignaturesMatchTheirExamples(t *testing.T) {
+	var all []*Signature
+	for _, text := range builtinFiles() {
+		parsed, err := parse("", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, parsed...)
+	}
+	set, ids, causes := newSet(all), map[string]bool{}, map[string]bool{}
+	for _, s := range all {
+		for _, fault := range set.Check(s) {
+			t.Errorf("%s: %s", s.ID, fault)
+		}
+		if ids[s.ID] {
+			t.Errorf("%s is there twice", s.ID)
+		}
+		ids[s.ID], causes[s.Cause] = true, true
+	}
+	if len(causes) <= 250 {
+		t.Errorf("only %d distinct causes", len(causes))
+	}
+}
+
+func TestPlainReadingEqualsYAML(t *testing.T) {
+	for _, text := range builtinFiles() {
+		parsed, err := parse("", []byte(text))
+		plain := readPlain(text)
+		if err != nil || len(plain) != len(parsed) {
+			t.Fatalf("read %d signatures, YAML has %d: %v", len(plain), len(parsed), err)
+		}
+		for i, want := range parsed {
+			want.Examples, want.Line = nil, 0
+			if err := plain[i].prepare(); err != nil || !reflect.DeepEqual(plain[i], want) {
+				t.Errorf("read %+v, YAML has %+v: %v", plain[i], want, err)
+			}
+		}
+	}
+}
+
+func FuzzStubMatchesItsLine(f *testing.F) {
+	for _, line := range []string{`frobnicator: unit 12 of /srv/a.b is {sad} at ^C:\x, costs $`, "it's `odd` \"here\"", "/only/a/path"} {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, c := range line {
+			if c < ' ' || c > '~' {
+				t.Skip()
+			}
+		}
+		own, err := parse("stub", []byte(Stub(line)))
+		if err != nil {
+			t.Skip() // too little plain text to search for
+		}
+		own[0].Cause, own[0].Fix = "cause", "fix"
+		if faults := newSet(own).Check(own[0]); len(faults) > 0 && line[0] > '9' && line[0] != '[' && line[0] != 'e' {
+			t.Errorf("%q: %v", line, faults)
+		}
+	})
+}

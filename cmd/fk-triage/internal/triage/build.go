@@ -1,0 +1,93 @@
+package triage
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"fieldkit/cmd/fk-triage/internal/diagnose"
+	"fieldkit/lib/decode"
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+	"fieldkit/lib/view"
+)
+
+// lingering is how long to wait for the output of what a finished build left running, such as a daemon.
+const lingering = 2 * time.Second
+
+type buildSummary struct {
+	record.Summary
+	// ExitCode is -1 for a build that a signal ended.
+	ExitCode int `json:"exit_code"`
+}
+
+// Build runs a command, shows its output on standard error, and triages it if it fails.
+func (t *Triage) Build(argv []string) error {
+	output, sink := io.Pipe()
+	cmd := exec.CommandContext(t.run.Context, argv[0], argv[1:]...)
+	// One writer for both streams keeps their lines in order.
+	both := io.MultiWriter(sink, bestEffort{os.Stderr})
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = os.Stdin, both, both, lingering
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	if err := cmd.Start(); err != nil {
+		why := settings.Cause(err)
+		if errors.Is(err, exec.ErrNotFound) {
+			why = "it is not on PATH"
+		}
+		return &record.Error{Code: "cannot-run", Message: fmt.Sprintf("cannot run %s: %s", argv[0], why),
+			Hint: "give the program and each argument as a word of its own; for shell syntax: --run -- sh -c 'COMMAND'"}
+	}
+	go func() {
+		_ = cmd.Wait() // ProcessState says how it ended
+		sink.Close()
+	}()
+	text, _ := decode.NewReader(output)
+	log, err := diagnose.Read(t.set, t.baseline, text)
+	if err != nil || t.run.Context.Err() != nil {
+		return err
+	}
+
+	state, command := cmd.ProcessState, view.Command(argv)
+	verdict := command + " succeeded"
+	if !state.Success() {
+		verdict = fmt.Sprintf("%s failed (%s)", command, state)
+		t.emit(explain(log, state, verdict))
+	}
+	t.run.Conclude = func(s record.Summary) record.Record {
+		if s.Message = verdict; t.unshown > 0 {
+			s.Message += "; --all shows " + view.Count(t.unshown, "more suspect line")
+		}
+		return buildSummary{s, state.ExitCode()}
+	}
+	return nil
+}
+
+// explain returns the causes of a build that failed; there is always one.
+func explain(log *diagnose.Log, state *os.ProcessState, verdict string) []placed {
+	var causes []placed
+	place := record.Place{Path: record.Stdin}
+	if !state.Exited() {
+		causes = append(causes, placed{place: place, Cause: diagnose.Cause{Rule: "machine/signal", Message: verdict, Text: verdict,
+			Fix: "if it was killed, look for a time or memory limit (dmesg shows the latter); if it crashed, run it under a debugger"}})
+	}
+	for _, c := range log.Causes(diagnose.Failed) {
+		causes = append(causes, placed{Cause: c, place: place})
+	}
+	if len(causes) == 0 {
+		causes = append(causes, placed{place: place, Cause: diagnose.Cause{Rule: diagnose.RuleUnknown, Text: verdict,
+			Message: verdict + ", and its output does not say why", Fix: "run it again with its verbose option, or look for a log file of its own"}})
+	}
+	return causes
+}
+
+// bestEffort keeps a closed standard error from ending the build.
+type bestEffort struct{ io.Writer }
+
+func (w bestEffort) Write(p []byte) (int, error) {
+	_, _ = w.Writer.Write(p)
+	return len(p), nil
+}
