@@ -10,6 +10,7 @@ import (
 	"fieldkit/cmd/fk-triage/internal/logtext"
 	"fieldkit/cmd/fk-triage/internal/pattern"
 	"fieldkit/cmd/fk-triage/internal/signature"
+	"fieldkit/lib/decode"
 )
 
 // RuleUnknown is the rule of a failure that no signature names.
@@ -57,7 +58,7 @@ func (c Cause) Repeats(other Cause) bool {
 
 func (s *suspect) describe() Cause {
 	above, block := s.block()
-	c := Cause{Rule: s.ID, Text: strings.ToValidUTF8(strings.Clone(s.Text), ""), Line: s.line, EndLine: s.line + len(block) - 1, ExcerptLine: s.line - len(above)}
+	c := Cause{Rule: s.ID, Text: decoded(s.Text, logtext.MaxLine), Line: s.line, EndLine: s.line + len(block) - 1, ExcerptLine: s.line - len(above)}
 	values := slices.Clone(s.Values)
 	for i := range values {
 		values[i].Text = clip(values[i].Text)
@@ -132,11 +133,21 @@ func continues(line string) bool {
 
 // clip shortens a line for showing, and frees it from the text around it.
 func clip(line string) string {
-	runes := []rune(line)
-	if len(runes) > lineRunes {
-		runes = append(runes[:lineRunes], '…')
+	return decoded(line, lineRunes)
+}
+
+// decoded returns up to limit characters of 8-bit text as UTF-8.
+func decoded(line string, limit int) string {
+	var text strings.Builder
+	for rest := []byte(line); len(rest) > 0; limit-- {
+		if limit == 0 {
+			return text.String() + "…"
+		}
+		r, size := decode.Rune(rest)
+		text.WriteRune(r)
+		rest = rest[size:]
 	}
-	return string(runes)
+	return text.String()
 }
 
 // sourcePlace matches file:1:2, file(1,2), file:[1,2], "file", line 1 and file line 1.
@@ -165,7 +176,7 @@ func findSource(values []pattern.Value, lines []string) Source {
 			continue
 		}
 		if m := sourcePlace().FindStringSubmatch(line[:min(len(line), 2*lineRunes)]); m != nil && !isHost(m[1]) {
-			s = Source{File: strings.Clone(m[1])}
+			s = Source{File: clip(m[1])}
 			s.Line, _ = strconv.Atoi(m[2])
 			s.Column, _ = strconv.Atoi(m[3])
 			break

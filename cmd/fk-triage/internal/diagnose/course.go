@@ -24,6 +24,16 @@ const (
 	excuseReach = 25
 )
 
+// What each excuse takes off a suspect's weight. They do not add up.
+const (
+	excuseNearTest    = 20
+	excuseSuite       = 25
+	excuseEarlierStep = 30
+	excuseOwnTest     = 45
+	excuseAllowed     = 55
+	excuseBaseline    = 80
+)
+
 // Bounds on memory.
 const (
 	keptSuspects    = 200 // of the strongest, and as many of the latest
@@ -130,14 +140,14 @@ func (l *Log) take(m signature.Match) {
 		l.testPassed()
 	case signature.SuitePassed:
 		l.lastGood = l.line
-		l.excuse(0, 25, func(s *suspect) bool { return !s.confirmed && s.Role != signature.TestFailed })
+		l.excuse(0, excuseSuite, func(s *suspect) bool { return !s.confirmed && s.Role != signature.TestFailed })
 	case signature.Allowed:
-		l.excuse(l.line-excuseReach, 40, func(s *suspect) bool { return s.Role != signature.TestFailed })
-		l.excuse(l.line-3, 40, func(*suspect) bool { return true })
+		l.excuse(l.line-excuseReach, excuseAllowed, func(s *suspect) bool { return s.Role != signature.TestFailed })
+		l.excuse(l.line-3, excuseAllowed, func(*suspect) bool { return true })
 		l.knockOns = slices.DeleteFunc(l.knockOns, func(k *suspect) bool { return k.line >= l.line-excuseReach })
 	case signature.StepStarted:
 		// Scripts print these marks too, so what came before stays in the running.
-		l.excuse(0, 30, func(*suspect) bool { return true })
+		l.excuse(0, excuseEarlierStep, func(*suspect) bool { return true })
 		l.knockOns, l.stepStart = nil, l.line
 	case signature.StepPassed:
 		l.suspects, l.knockOns, l.stepStart = nil, nil, l.line
@@ -149,7 +159,7 @@ func (l *Log) take(m signature.Match) {
 func (l *Log) blame(m signature.Match) {
 	s := l.suspect(m, l.line)
 	if l.baseline.has(m.Text) {
-		s.excuse = 70
+		s.excuse = excuseBaseline
 	}
 	if m.Role == signature.TestFailed {
 		l.testStart = 0
@@ -178,10 +188,10 @@ func (l *Log) knockOn(m signature.Match) {
 // testPassed excuses all that the test printed if its start is known, and else only what is uncertain.
 func (l *Log) testPassed() {
 	if l.testStart > 0 {
-		l.excuse(l.testStart, 45, func(s *suspect) bool { return s.Role != signature.TestFailed })
+		l.excuse(l.testStart, excuseOwnTest, func(s *suspect) bool { return s.Role != signature.TestFailed })
 		l.knockOns = slices.DeleteFunc(l.knockOns, func(k *suspect) bool { return k.line > l.testStart })
 	} else {
-		l.excuse(max(l.lastGood, l.line-excuseReach), 20, func(s *suspect) bool {
+		l.excuse(max(l.lastGood, l.line-excuseReach), excuseNearTest, func(s *suspect) bool {
 			return s.Weight < signature.Certain && s.Role != signature.TestFailed && !s.confirmed
 		})
 	}

@@ -103,7 +103,7 @@ func (s *suspect) judge(end int) {
 	} else {
 		s.score -= 4 * doublings
 	}
-	if s.confirmed {
+	if s.confirmed && s.excuse == 0 {
 		s.score += confirmedBonus
 	}
 }
@@ -135,6 +135,16 @@ func origin(suspects []*suspect, best *suspect) *suspect {
 		} else if near && s.Weight >= best.Weight-burstWeight && (s.Role != signature.Hint || best.Role == signature.Hint) {
 			root = s
 		}
+	}
+	// A runner may name a test first, and then the case of it that failed.
+	for _, s := range suspects[slices.Index(suspects, root)+1:] {
+		if s.Role != signature.TestFailed {
+			continue
+		}
+		if s.Weight > root.Weight && len(s.Values) > 0 && slices.Contains(root.Values, s.Values[0]) {
+			return s
+		}
+		break
 	}
 	return root
 }

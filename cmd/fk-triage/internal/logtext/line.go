@@ -38,7 +38,10 @@ func Unprefixed(line string) string {
 		if n == 0 {
 			return line
 		}
-		line = strings.TrimPrefix(line[n:], " ")
+		if line[n-1] != '>' && n < len(line) && line[n] == ' ' { // MSBuild puts no space after its prefix
+			n++
+		}
+		line = line[n:]
 	}
 }
 
@@ -66,7 +69,7 @@ func prefixLength(line string) int {
 	}
 	head := line[:min(len(line), 160)]
 	// gh run view --log: job, tab, step, tab, time.
-	if tab := strings.LastIndexByte(head, '\t'); tab > 0 {
+	if tab := strings.IndexByte(head, '\t'); tab > 0 {
 		if fields := strings.SplitN(head, "\t", 3); len(fields) == 3 && shaped(strings.TrimPrefix(fields[2], "\ufeff"), "9-9-9T9:9:~ ") > 0 {
 			return len(fields[0]) + len(fields[1]) + 2
 		}

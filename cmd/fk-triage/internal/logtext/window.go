@@ -18,7 +18,7 @@ const Margin = 16 << 10
 
 const (
 	firstRead = 64 << 10
-	fullRead  = 512 << 10
+	fullRead  = 256 << 10
 )
 
 // A Window is a stretch of a log. Text[From:To] is new; the rest is context.

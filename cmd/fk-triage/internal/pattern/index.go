@@ -1,12 +1,12 @@
 package pattern
 
-import "strings"
-
 // MinKeyword is the shortest keyword that an Index can find.
 const MinKeyword = 4
 
 const (
 	slotBits = 16
+	// blockSize lets a byte number the places of a block.
+	blockSize = 256
 	// foldCase makes letters lower case. What it does to other bytes only adds candidates.
 	foldCase = 0x20202020
 )
@@ -15,8 +15,9 @@ const (
 // under its rarest four bytes, so that most places in a text cost one look-up
 // in a small table. Unlike an automaton it takes no time to build.
 type Index struct {
-	used    [1 << slotBits]bool
-	first   map[uint16]int32
+	// used is 1 where first is not 0, in a quarter of the cache.
+	used    [1 << slotBits]uint8
+	first   [1 << slotBits]int32
 	entries []entry
 }
 
@@ -35,32 +36,33 @@ func (x *Index) Add(keyword string) {
 	offset, least := 0, 1<<30
 	for i := 0; i+MinKeyword <= len(keyword); i++ {
 		cost := 0
-		for _, c := range []byte(keyword[i : i+MinKeyword]) {
-			cost += commonness(c)
+		for j := i; j < i+MinKeyword; j++ {
+			if cost += commonness(keyword[j]); j > i && keyword[j] == keyword[j-1] && keyword[j] < 'A' {
+				cost += 20 // indentation, or a drawn rule
+			}
 		}
 		if cost < least {
 			offset, least = i, cost
 		}
 	}
-	if x.first == nil {
-		x.first = make(map[uint16]int32, 1024)
-	}
 	g := gram(keyword[offset:])
 	x.entries = append(x.entries, entry{keyword, g, int32(offset), x.first[slot(g)]})
-	x.used[slot(g)], x.first[slot(g)] = true, int32(len(x.entries))
+	x.used[slot(g)], x.first[slot(g)] = 1, int32(len(x.entries))
 }
 
 // commonness guesses how often a byte occurs in logs. A space counts as rare,
 // since four bytes that span two words are rarer than four within one.
 func commonness(c byte) int {
-	const rareToCommon = "zqjxkwvy fbhgmudpclnraoiste"
-	switch {
-	case c == '=' || c == '-' || c == '.' || c == '_' || c == '*': // rules are drawn with these
+	const ranks = "UJQOZILKWCERMSVPBTXYNGFDHA" // of a to z, from A for the rarest
+	switch letter := c | 0x20; {
+	case letter >= 'a' && letter <= 'z':
+		return 4 + int(ranks[letter-'a']-'@')
+	case c == ' ':
+		return 13
+	case c == '=' || c == '-' || c == '.' || c == '_' || c == '/' || c >= '0' && c <= '9':
 		return 22
-	case c >= 'A' && c <= 'Z':
-		c |= 0x20
 	}
-	return 4 + strings.IndexByte(rareToCommon, c)
+	return 6
 }
 
 func gram(s string) uint32 {
@@ -72,35 +74,43 @@ func slot(gram uint32) uint16 { return uint16(gram * 0x9e3779b1 >> (32 - slotBit
 
 // Search appends the keywords in text to hits. Those of one line come before those of the next.
 func (x *Index) Search(text string, hits []Hit) []Hit {
-	for at := x.skip(text, 0); at+MinKeyword <= len(text); at = x.skip(text, at+1) {
-		g := gram(text[at:])
-		for n := x.first[slot(g)]; n != 0; n = x.entries[n-1].next {
-			e := &x.entries[n-1]
-			if start := at - int(e.offset); e.gram == g && start >= 0 && hasPrefixFolded(text[start:], e.keyword) {
-				hits = append(hits, Hit{start, int(n - 1)})
+	var places [blockSize]uint8
+	for from := 0; from+MinKeyword <= len(text); from += blockSize - 1 {
+		block := text[from:min(len(text), from+blockSize-1+MinKeyword-1)]
+		for _, place := range places[:x.sift(block, &places)] {
+			at := from + int(place)
+			g := gram(text[at:])
+			for n := x.first[slot(g)]; n != 0; n = x.entries[n-1].next {
+				e := &x.entries[n-1]
+				if start := at - int(e.offset); e.gram == g && start >= 0 && hasPrefixFolded(text[start:], e.keyword) {
+					hits = append(hits, Hit{start, int(n - 1)})
+				}
 			}
 		}
 	}
 	return hits
 }
 
-// skip returns the next place whose slot is used. It stands alone so that its loop stays in registers.
-func (x *Index) skip(text string, at int) int {
-	used := &x.used
-	for ; at+7 <= len(text); at += 4 {
-		s := text[at : at+7]
-		switch {
-		case used[slot(gram(s))]:
-			return at
-		case used[slot(gram(s[1:]))]:
-			return at + 1
-		case used[slot(gram(s[2:]))]:
-			return at + 2
-		case used[slot(gram(s[3:]))]:
-			return at + 3
-		}
+// sift lists the places of a block whose slot is used. It has no branch that
+// depends on the text, since the processor would often guess one wrong.
+func (x *Index) sift(block string, places *[blockSize]uint8) (n uint8) {
+	used, at := &x.used, uint8(0)
+	for ; len(block) >= 8; block, at = block[4:], at+4 {
+		eight := uint64(gram(block)) | uint64(gram(block[4:]))<<32
+		places[n] = at
+		n += used[slot(uint32(eight))]
+		places[n] = at + 1
+		n += used[slot(uint32(eight>>8))]
+		places[n] = at + 2
+		n += used[slot(uint32(eight>>16))]
+		places[n] = at + 3
+		n += used[slot(uint32(eight>>24))]
 	}
-	return at
+	for ; len(block) >= MinKeyword; block, at = block[1:], at+1 {
+		places[n] = at
+		n += used[slot(gram(block))]
+	}
+	return n
 }
 
 func hasPrefixFolded(s, prefix string) bool {

@@ -118,7 +118,10 @@ func Quotes(s string) string {
 	if strings.IndexByte(s, 0xe2) >= 0 {
 		s = strings.ReplaceAll(strings.ReplaceAll(s, "‘", "'"), "’", "'")
 	}
-	return strings.ReplaceAll(s, "`", "'")
+	if strings.IndexByte(s, '`') >= 0 {
+		s = strings.ReplaceAll(s, "`", "'")
+	}
+	return s
 }
 
 // Keyword returns the longest text that every matching line holds, whatever its quotation marks.

@@ -54,7 +54,7 @@ type Match struct {
 	*Signature
 	// At is where in the window the line starts.
 	At int
-	// Text is the line without prefixes and indentation.
+	// Text is the line, as 8-bit text, without prefixes and indentation.
 	Text   string
 	Values []pattern.Value
 	// More is how many lines below it the match ends.
@@ -114,12 +114,15 @@ func (s *Set) best(text string, start, end int, hits []pattern.Hit) (Match, bool
 			m.Values, ok = p.pattern.Match(plain, nil)
 		}
 		if ok && m.follow(text[end:]) {
-			// A shell that echoes a command has not yet run it.
-			echoed := strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "+ echo ") || strings.HasPrefix(line, "echo ")
-			return m, !echoed || m.Role == StepStarted
+			return m, !isEchoed(line)
 		}
 	}
 	return Match{}, false
+}
+
+// isEchoed reports whether a line is a command that a shell shows before running it.
+func isEchoed(line string) bool {
+	return strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "+ echo ") || strings.HasPrefix(line, "echo ")
 }
 
 // follow finds the signature's further lines, in order, in the text after the first.

@@ -66,19 +66,17 @@ type Signature struct {
 }
 
 // precedence decides between the signatures that match one line. The course of
-// the build comes first; noise overrules what is not certain; a knock-on
-// overrules hints. A user's signature goes before the built-in ones.
+// the build comes first; noise overrules what is not certain; hints come
+// last. A user's signature goes before the built-in ones.
 func (s *Signature) precedence() int {
 	n := 101
 	switch {
 	case s.Role == Hint:
 		n = s.Weight / 2
-	case s.Role.Blames():
+	case s.Role.Blames() || s.Role == KnockOn:
 		n = s.Weight
 	case s.Role == Noise && s.File == "":
 		n = Certain - 1
-	case s.Role == KnockOn && s.File == "":
-		n = 59
 	case s.Role == Allowed && s.File == "":
 		n = 100
 	}

@@ -2,7 +2,10 @@ package signature
 
 import (
 	"reflect"
+	"strings"
 	"testing"
+
+	"fieldkit/cmd/fk-triage/internal/logtext"
 )
 
 func TestBuiltinSignaturesMatchTheirExamples(t *testing.T) {
@@ -55,12 +58,15 @@ func FuzzStubMatchesItsLine(f *testing.F) {
 				t.Skip()
 			}
 		}
+		if line = strings.TrimSpace(line); logtext.Unprefixed(line) != line || len(line) > logtext.MaxLine/2 || isEchoed(line) {
+			t.Skip()
+		}
 		own, err := parse("stub", []byte(Stub(line)))
 		if err != nil {
 			t.Skip() // too little plain text to search for
 		}
 		own[0].Cause, own[0].Fix = "cause", "fix"
-		if faults := newSet(own).Check(own[0]); len(faults) > 0 && line[0] > '9' && line[0] != '[' && line[0] != 'e' {
+		if faults := newSet(own).Check(own[0]); len(faults) > 0 {
 			t.Errorf("%q: %v", line, faults)
 		}
 	})

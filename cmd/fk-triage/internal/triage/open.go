@@ -17,7 +17,7 @@ import (
 type opener struct {
 	limits container.Limits
 	budget *container.Budget
-	// log reads one log. It is given UTF-8.
+	// log reads one log. It is given 8-bit text, to decode only where it is shown.
 	log func(record.Place, io.Reader) error
 	// report is given what could not be read, or was left out.
 	report func(record.Record)
@@ -103,10 +103,10 @@ func (o *opener) text(place record.Place, head []byte, r io.Reader) error {
 	if _, err := io.CopyN(io.Discard, r, int64(bom)); err != nil {
 		return err
 	}
-	if !encoding.Wide() {
-		encoding = decode.Bytes8
+	if encoding.Wide() {
+		r = encoding.Reader(r)
 	}
-	return o.log(place, encoding.Reader(r))
+	return o.log(place, r)
 }
 
 // mostlyText lets pass a log with a few NULs in it.

@@ -90,6 +90,7 @@ signatures:
   match:
   - ^{test} FAILED$
   - ^{test} FAIL$
+  - ^{test} FAIL ({:word}s)$
   - ^✗ {test}
   - ^✘ {test}
   - ^✕ {test}
@@ -103,7 +104,7 @@ signatures:
 - id: check/r
   weight: 84
   match:
-  - ^* checking {what} ... {:ERROR|WARNING}$
+  - ^* checking {what} ... ERROR$
   cause: R CMD check objects to {what}
   fix: mend what it lists below
   examples:
@@ -321,6 +322,28 @@ signatures:
   fix: run its file with prove -v
   examples:
   - "#   Failed test 'adds'"
+
+- id: test/prove
+  role: test-failed
+  weight: 88
+  match:
+  - Dubious, test returned {status:int}
+  cause: a test script exited with {status}
+  fix: run that script with prove -v
+  examples:
+  - t/a.t .. Dubious, test returned 1 (wstat 256, 0x100)
+
+- id: test/mocha-suite
+  role: test-failed
+  match:
+  - ^{:int} failing
+  then:
+  - ^1)$
+  - ^{suite}
+  cause: a test of {suite} failed
+  fix: run it alone with mocha --grep
+  examples:
+  - "1 failing\n\n  1) \n  sums"
 
 - id: test/xctest
   role: test-failed

@@ -130,8 +130,24 @@ signatures:
   examples:
   - "make: [Makefile:2: a] Error 1 (ignored)"
 
+- id: course/tally
+  role: knock-on
+  weight: 75
+  match:
+  - ^Test suite {:word} FAIL$
+  - "^Result: FAIL"
+  - ^{:BUILD|Build|TEST|Test|Tests} FAILED
+  - ^> Task {} FAILED
+  - ^:{:word} FAILED$
+  - Process exited with code{::|} {:1|2|3|4|5|6|7|8|9}
+  - ^The following tests FAILED
+  - ^{:int} FAILED TEST
+  examples:
+  - "Result: FAIL"
+
 - id: course/knock-on
   role: knock-on
+  weight: 59
   match:
   - "make{}: ***"
   - "^collect2: error:"
@@ -152,7 +168,6 @@ signatures:
   - BUILD FAIL{:ED|URE}
   - ^Build FAILED
   - "^FAILURE: Build failed"
-  - ^> Task {} FAILED
   - ^npm ERR!
   - ^npm error
   - Command failed with exit code
@@ -163,7 +178,6 @@ signatures:
   - "^{:=|}{:int} failed{: in|,}"
   - ^={}= {:int} {:failed|error}{} in {}
   - "^Tests: {} failed,"
-  - ^The following tests FAILED
   - ^Errors while running CTest
   - "^dpkg-buildpackage: error:"
   - "dh_auto_{}: error:"
@@ -177,16 +191,13 @@ signatures:
   - "** {:BUILD|TEST} FAILED **"
   - ^Aborted due to warnings
   - Compilation failed
-  - "^Result: FAIL"
   - ^Your build has been stopped
   - ^error Command failed
   - "^ERROR: \"{}\" exited with"
   - ^✖ {:int} problem{} ({:1|2|3|4|5|6|7|8|9}
   - ^Some tests failed
   - ^*** {:Failed|FAILED} ***$
-  - ^Test suite {:word} FAIL$
   - "^Failed: {}{:int} Tests"
-  - ^{:BUILD|Build|TEST|Test|Tests} FAILED
   - Executed {:int} of {} FAILED)
   examples:
   - "make: *** [Makefile:2: a] Error 1"
@@ -310,7 +321,7 @@ signatures:
 
 - id: hint/verdict
   role: hint
-  weight: 63
+  weight: 58
   match:
   - ^FAIL{:ED|URE|}{::| }
   - ^✖ {}

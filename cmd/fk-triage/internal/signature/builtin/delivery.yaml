@@ -278,11 +278,19 @@ signatures:
   - find remote ref {name:word}
   - pathspec '{name}' did not match
   - "reference is not a tree: {name:word}"
-  - "ambiguous argument '{name}': unknown revision"
   cause: git cannot find {name}
   fix: check the name; it may be deleted, or beyond a shallow clone
   examples:
   - "fatal: Remote branch zz not found in upstream origin"
+
+- id: git/unknown-revision
+  weight: 70
+  match:
+  - "ambiguous argument '{name}': unknown revision"
+  cause: git does not know the revision {name}
+  fix: fetch it; a shallow clone lacks older commits and other branches
+  examples:
+  - "fatal: ambiguous argument 'HEAD~1': unknown revision or path not in the working tree."
 
 - id: git/auth
   weight: 86

@@ -310,6 +310,20 @@ signatures:
   examples:
   - "a.sh: line 3: syntax error near unexpected token `fi'"
 
+- id: shell/bad-option
+  weight: 74
+  match:
+  - "flag provided but not defined: {flag:word}"
+  - unrecognized option {flag:word}
+  - ": unknown option {flag:word}"
+  - "unrecognized arguments: {flag:word}"
+  - "unknown flag: {flag:word}"
+  - "no such option: {flag:word}"
+  cause: a program does not know the option {flag}
+  fix: correct it, or use the version of the program that has it
+  examples:
+  - "ls: unrecognized option '--zz'"
+
 - id: shell/unset
   weight: 84
   match:
