@@ -73,7 +73,7 @@ type suspect struct {
 	line int
 	// before and after are the log on either side of the line's start.
 	before, after string
-	// detached is set once the strings no longer hold on to a whole window.
+	// detached is set once the strings no longer point into the window.
 	detached  bool
 	confirmed bool
 	// excuse is what later lines have taken off the weight.
@@ -105,11 +105,11 @@ type Log struct {
 func Read(set *signature.Set, baseline Baseline, r io.Reader) (*Log, error) {
 	l := &Log{baseline: baseline, line: 1, Blank: true}
 	err := logtext.Windows(r, func(w logtext.Window) {
-		l.detach()
 		l.window, l.counted = w, w.From
 		l.Blank = l.Blank && strings.TrimSpace(w.Text) == ""
 		set.Scan(w, l.take)
 		l.advance(w.To)
+		l.detach()
 	})
 	return l, err
 }
@@ -122,7 +122,7 @@ func (l *Log) advance(to int) {
 }
 
 func (l *Log) suspect(m signature.Match, line int) *suspect {
-	const before, after = 2 << 10, 6 << 10
+	const before, after = 1 << 10, 4 << 10
 	text := l.window.Text
 	return &suspect{Match: m, line: line, before: text[max(0, m.At-before):m.At], after: text[m.At:min(len(text), m.At+after)]}
 }
@@ -249,7 +249,7 @@ func (l *Log) prune() {
 	l.suspects = slices.Delete(l.suspects, keptSuspects, len(old))
 }
 
-// detach copies what the suspects need of the window, so that it can be freed.
+// detach copies what the suspects need of the window, before it is overwritten.
 func (l *Log) detach() {
 	for _, s := range slices.Concat(l.suspects, l.knockOns) {
 		if s.detached {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 )
@@ -22,6 +23,9 @@ const (
 )
 
 // A Window is a stretch of a log. Text[From:To] is new; the rest is context.
+//
+// Text is the read buffer itself, and the next window overwrites it: clone what
+// is to be kept. The last window stays valid.
 type Window struct {
 	Text     string
 	From, To int
@@ -48,7 +52,7 @@ func Windows(r io.Reader, visit func(Window)) error {
 		if err == nil {
 			to = lineStart(buf, from, max(from, cleaned-Margin))
 		}
-		visit(Window{string(buf[:cleaned]), from, to})
+		visit(Window{unsafe.String(unsafe.SliceData(buf), cleaned), from, to})
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {

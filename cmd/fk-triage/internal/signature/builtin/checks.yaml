@@ -134,14 +134,15 @@ signatures:
 - id: test/unittest
   role: test-failed
   match:
-  - ^=========={}=$
+  - "^FAIL: {test}"
+  - "^ERROR: {test:word} ({})$"
+  - "^ERROR: {test:word}$"
   then:
-  - "^{:FAIL|ERROR}: {test}"
-  - ^-------
+  - ^----------------------------------------------------------------------$
   cause: the test {test} failed
   fix: run it alone, and read the end of its traceback
   examples:
-  - "==============\nFAIL: test_a (t.T.test_a)\n--------------"
+  - "FAIL: test_a (t.T.test_a)\n----------------------------------------------------------------------"
 
 - id: test/rust
   role: test-failed

@@ -92,7 +92,7 @@ signatures:
   - examples, 0 failures
   - tests, 0 failures
   - assertions, 0 failures, 0 errors
-  - ^OK ({:int} test
+  - ^OK ({:int} {:test,|tests,}
   - "100% tests passed"
   - ^All tests successful
   - "^Tests: {} passed, {:int} total"
@@ -109,7 +109,7 @@ signatures:
 - id: course/unittest-passed
   role: suite-passed
   match:
-  - ^Ran {:int} test
+  - ^Ran {:int} {:test|tests} in
   then:
   - ^OK{}
   examples:
@@ -176,7 +176,8 @@ signatures:
   - ^FAILURES!$
   - ^ERRORS!$
   - "^{:=|}{:int} failed{: in|,}"
-  - ^={}= {:int} {:failed|error}{} in {}
+  - ^={}= {:int} failed
+  - ^={}= {:int} error
   - "^Tests: {} failed,"
   - ^Errors while running CTest
   - "^dpkg-buildpackage: error:"
@@ -198,7 +199,7 @@ signatures:
   - ^Some tests failed
   - ^*** {:Failed|FAILED} ***$
   - "^Failed: {}{:int} Tests"
-  - Executed {:int} of {} FAILED)
+  - "{:int} FAILED) ({} secs"
   examples:
   - "make: *** [Makefile:2: a] Error 1"
 
@@ -237,10 +238,6 @@ signatures:
   - No errors
   - without errors
   - ^Compiling {:word} v
-  - ^Download{:ing|ed}
-  - ^Installing {}
-  - ^Unpacking {}
-  - ^Setting up {}
   - ^[info] - {}
   - "^# Subtest:"
   - "^debconf:"
