@@ -19,6 +19,7 @@ const RuleUnknown = "unknown"
 const (
 	excerptLines = 12
 	lineRunes    = 300
+	sourceLines  = 20
 )
 
 // A Cause is one reason why a build failed.
@@ -76,6 +77,10 @@ func (s *suspect) describe() Cause {
 	c.Excerpt = strings.TrimRight(strings.Join(shown, "\n"), "\n")
 	slices.Reverse(above)
 	c.Source = findSource(values, slices.Concat(block[:1], above, block[1:]))
+	if c.Source.File == "" && s.Role == signature.TestFailed { // runners put the place further down
+		below := strings.SplitN(s.after, "\n", sourceLines+1)
+		c.Source = findSource(nil, below[:min(len(below), sourceLines)])
+	}
 	return c
 }
 

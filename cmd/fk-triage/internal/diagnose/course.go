@@ -34,6 +34,9 @@ const (
 	excuseBaseline    = 80
 )
 
+// likely is the least weight of a line that shows a failure by ending a log.
+const likely = 50
+
 // Bounds on memory.
 const (
 	keptSuspects    = 200 // of the strongest, and as many of the latest
@@ -122,7 +125,10 @@ func (l *Log) advance(to int) {
 }
 
 func (l *Log) suspect(m signature.Match, line int) *suspect {
-	const before, after = 1 << 10, 4 << 10
+	before, after := 1<<10, 4<<10
+	if m.Weight < likely { // there are many of these, and few are shown
+		before, after = before/2, after/4
+	}
 	text := l.window.Text
 	return &suspect{Match: m, line: line, before: text[max(0, m.At-before):m.At], after: text[m.At:min(len(text), m.At+after)]}
 }
@@ -277,7 +283,6 @@ func (l *Log) Causes(outcome Outcome) []Cause {
 // showsFailure reports whether the suspect is proof enough with no verdict
 // after it: it is certain, or likely and among the last things said.
 func (s *suspect) showsFailure(last *suspect) bool {
-	const likely = 50
 	if s.excuse > 0 || s.Weight < likely {
 		return false
 	}

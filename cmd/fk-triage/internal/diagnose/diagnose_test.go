@@ -55,6 +55,7 @@ func TestRanking(t *testing.T) {
 		"parallel":          {header + gaveUp + strings.Repeat("cc -c b.c\n", 500) + "cp: b: No such file or directory\n" + gaveUp, "c/missing-header@1"},
 		"only a knock-on":   {gaveUp, "unknown@1"},
 		"long ago":          {"Connection refused\n" + strings.Repeat("working\n", 50), "none"},
+		"no-break spaces":   {strings.ReplaceAll(header, " ", "\u00a0"), "c/missing-header@1"},
 		"flood":             {header + strings.Repeat("the upload failed\n", 3000) + gaveUp, "c/missing-header@1"},
 	} {
 		if got := root(t, set, c.log); got != c.want {

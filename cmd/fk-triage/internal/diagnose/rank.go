@@ -16,7 +16,9 @@ const (
 	confirmedBonus  = 6
 	// Suspects this close in lines and in weight are one report, which starts at the first.
 	burstLines, burstWeight = 6, 12
-	shownKnockOns           = 5
+	// So are lines this close that one signature, of at least this weight, matches.
+	repeatLines, errorLineWeight = 30, 60
+	shownKnockOns                = 5
 )
 
 // lastWords returns the last line of output before a place in the window, as
@@ -132,6 +134,8 @@ func origin(suspects []*suspect, best *suspect) *suspect {
 			if s.Weight >= best.Weight || near && s.Role == signature.Cause && s.Weight >= max(signature.Certain+6, best.Weight-4) {
 				root = s
 			}
+		} else if s.Signature == best.Signature && s.Weight >= errorLineWeight && root.line-s.line <= repeatLines {
+			root = s
 		} else if near && s.Weight >= best.Weight-burstWeight && (s.Role != signature.Hint || best.Role == signature.Hint) {
 			root = s
 		}

@@ -44,7 +44,7 @@ func Windows(r io.Reader, visit func(Window)) error {
 		if err == nil {
 			whole = lineStart(buf, cleaned, len(buf))
 		}
-		clean := len(unwrapGoTest(stripEscapes(buf[cleaned:whole])))
+		clean := len(unwrapGoTest(plainSpaces(stripEscapes(buf[cleaned:whole]))))
 		buf = append(buf[:cleaned+clean], buf[whole:]...)
 		cleaned += clean
 
@@ -125,6 +125,15 @@ func escapeLength(b []byte) int {
 		i++
 	}
 	return i
+}
+
+// plainSpaces undoes the no-break spaces of a log that was copied from a web page, in place.
+func plainSpaces(b []byte) []byte {
+	noBreak := []byte("\u00a0")
+	if !bytes.Contains(b, noBreak) {
+		return b
+	}
+	return b[:copy(b, bytes.ReplaceAll(b, noBreak, []byte(" ")))]
 }
 
 // unwrapGoTest replaces each event of go test -json with its output, in place.

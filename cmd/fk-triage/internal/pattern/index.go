@@ -1,5 +1,7 @@
 package pattern
 
+import "strings"
+
 // MinKeyword is the shortest keyword that an Index can find.
 const MinKeyword = 4
 
@@ -11,7 +13,7 @@ const (
 	foldCase = 0x20202020
 )
 
-// An Index finds many keywords in one pass, in any letter case. It files each
+// An Index finds many keywords in one pass. It files each
 // under its rarest four bytes, so that most places in a text cost one look-up
 // in a small table. Unlike an automaton it takes no time to build.
 type Index struct {
@@ -23,7 +25,8 @@ type Index struct {
 
 type entry struct {
 	keyword string
-	gram    uint32
+	// gram is the four bytes as they must be once fold is set in them.
+	gram, fold uint32
 	// offset is where gram lies in the keyword; next is the slot's next entry, counted from 1.
 	offset, next int32
 }
@@ -32,7 +35,7 @@ type entry struct {
 type Hit struct{ At, Keyword int }
 
 // Add files a keyword of at least MinKeyword bytes.
-func (x *Index) Add(keyword string) {
+func (x *Index) Add(keyword string, anyCase bool) {
 	offset, least := 0, 1<<30
 	for i := 0; i+MinKeyword <= len(keyword); i++ {
 		cost := 0
@@ -46,7 +49,11 @@ func (x *Index) Add(keyword string) {
 		}
 	}
 	g := gram(keyword[offset:])
-	x.entries = append(x.entries, entry{keyword, g, int32(offset), x.first[slot(g)]})
+	var fold uint32
+	if anyCase {
+		fold = foldCase
+	}
+	x.entries = append(x.entries, entry{keyword, four(keyword[offset:]) | fold, fold, int32(offset), x.first[slot(g)]})
 	x.used[slot(g)], x.first[slot(g)] = 1, int32(len(x.entries))
 }
 
@@ -65,9 +72,11 @@ func commonness(c byte) int {
 	return 6
 }
 
-func gram(s string) uint32 {
+func gram(s string) uint32 { return four(s) | foldCase }
+
+func four(s string) uint32 {
 	_ = s[3]
-	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24 | foldCase
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
 }
 
 func slot(gram uint32) uint16 { return uint16(gram * 0x9e3779b1 >> (32 - slotBits)) }
@@ -79,10 +88,10 @@ func (x *Index) Search(text string, hits []Hit) []Hit {
 		block := text[from:min(len(text), from+blockSize-1+MinKeyword-1)]
 		for _, place := range places[:x.sift(block, &places)] {
 			at := from + int(place)
-			g := gram(text[at:])
-			for n := x.first[slot(g)]; n != 0; n = x.entries[n-1].next {
+			raw := four(text[at:])
+			for n := x.first[slot(raw|foldCase)]; n != 0; n = x.entries[n-1].next {
 				e := &x.entries[n-1]
-				if start := at - int(e.offset); e.gram == g && start >= 0 && hasPrefixFolded(text[start:], e.keyword) {
+				if start := at - int(e.offset); e.gram == raw|e.fold && start >= 0 && e.starts(text[start:]) {
 					hits = append(hits, Hit{start, int(n - 1)})
 				}
 			}
@@ -111,6 +120,13 @@ func (x *Index) sift(block string, places *[blockSize]uint8) (n uint8) {
 		n += used[slot(gram(block))]
 	}
 	return n
+}
+
+func (e *entry) starts(s string) bool {
+	if e.fold == 0 {
+		return strings.HasPrefix(s, e.keyword)
+	}
+	return hasPrefixFolded(s, e.keyword)
 }
 
 func hasPrefixFolded(s, prefix string) bool {

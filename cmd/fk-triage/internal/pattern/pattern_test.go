@@ -75,9 +75,10 @@ func TestIndexFindsEveryKeyword(t *testing.T) {
 		text := randomText(r, "abA:", r.IntN(300))
 		for k := range 8 {
 			keyword := randomText(r, "ab:", MinKeyword+r.IntN(3))
-			x.Add(keyword)
+			anyCase := k%2 == 0
+			x.Add(keyword, anyCase)
 			for at := range len(text) {
-				if strings.HasPrefix(strings.ToLower(text[at:]), keyword) {
+				if strings.HasPrefix(text[at:], keyword) || anyCase && strings.HasPrefix(strings.ToLower(text[at:]), keyword) {
 					want = append(want, Hit{at, k})
 				}
 			}

@@ -39,7 +39,16 @@ func Show(t *view.Terminal, w *bufio.Writer, l record.Line) bool {
 		fmt.Fprintln(w, strings.TrimRight("    "+gutter+" "+t.Paint(style, strings.ReplaceAll(line, "\t", "    ")), " "))
 	}
 	note := func(style view.Style, label, text string) {
-		fmt.Fprintln(w, "    "+t.Paint(view.Dim, label), t.Paint(style, text))
+		for text != "" {
+			end := len(text)
+			if room := t.Width - len("    then: "); room > 0 && end > room {
+				if space := strings.LastIndexByte(text[:room], ' '); space > 0 {
+					end = space
+				}
+			}
+			fmt.Fprintln(w, "    "+t.Paint(view.Dim, label), t.Paint(style, text[:end]))
+			label, text = "     ", strings.TrimLeft(text[end:], " ")
+		}
 	}
 	if source := f.Source; source.Line > 0 {
 		note(view.Plain, "in:  ", fmt.Sprintf("%s:%d", source.File, source.Line))

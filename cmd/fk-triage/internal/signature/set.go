@@ -31,6 +31,11 @@ type probe struct {
 	keyword   string
 }
 
+// fits weeds out a word that is only part of a name, before its line is looked at.
+func (p *probe) fits(text string, at int) bool {
+	return p.pattern != nil || pattern.IsWordAt(text, at, at+len(p.keyword))
+}
+
 func newSet(all []*Signature) *Set {
 	s := &Set{All: all, probes: make([]probe, 0, 3*len(all))}
 	ranked := slices.Clone(all)
@@ -44,7 +49,7 @@ func newSet(all []*Signature) *Set {
 		}
 	}
 	for _, p := range s.probes {
-		s.index.Add(p.keyword)
+		s.index.Add(p.keyword, p.pattern == nil)
 	}
 	return s
 }
@@ -72,10 +77,13 @@ func (s *Set) Scan(w logtext.Window, visit func(Match)) {
 			to = w.To
 		}
 		hits = s.index.Search(w.Text[from:to], hits[:0])
-		for i := range hits {
-			hits[i].At += from
+		kept := hits[:0]
+		for _, hit := range hits {
+			if hit.At += from; s.probes[hit.Keyword].fits(w.Text, hit.At) {
+				kept = append(kept, hit)
+			}
 		}
-		for rest := hits; len(rest) > 0; {
+		for rest := kept; len(rest) > 0; {
 			start, end := logtext.Segment(w.Text, rest[0].At)
 			n := 1
 			for n < len(rest) && rest[n].At < end {
@@ -97,11 +105,7 @@ func (s *Set) best(text string, start, end int, hits []pattern.Hit) (Match, bool
 	tried := -1
 	for _, hit := range hits {
 		p := &s.probes[hit.Keyword]
-		if p.pattern == nil {
-			if !pattern.IsWordAt(text, hit.At, hit.At+len(p.keyword)) {
-				continue
-			}
-		} else if hit.Keyword == tried || !strings.HasPrefix(text[hit.At:], p.keyword) {
+		if hit.Keyword == tried {
 			continue
 		}
 		if tried < 0 {

@@ -95,6 +95,9 @@ signatures:
   - ^✘ {test}
   - ^✕ {test}
   - ^{test} [FAILED]$
+  - ^[FAILED] {test}
+  - ^FAILED {test}
+  - ^{test} FAILED ({}
   - ^{test} ... ERROR$
   cause: "{test} is marked as failed"
   fix: run it alone, and read its own output

@@ -18,6 +18,7 @@ signatures:
   - "ERROR: script returned exit code"
   - "##[error]{:word} exited with code"
   - ^Script failed with status
+  - ^The command {} failed {:int} times.
   examples:
   - The command "make" exited with 2.
   - "##[error]Process completed with exit code 1."
@@ -197,6 +198,12 @@ signatures:
   - "^ERROR: \"{}\" exited with"
   - ^✖ {:int} problem{} ({:1|2|3|4|5|6|7|8|9}
   - ^Some tests failed
+  - tests, {:int} failure
+  - tests completed, {:int} failed
+  - "^error: build failed"
+  - ^Command failed with status
+  - One or more errors occurred.
+  - "^[error] Total time:"
   - ^*** {:Failed|FAILED} ***$
   - "^Failed: {}{:int} Tests"
   - "{:int} FAILED) ({} secs"
@@ -231,6 +238,9 @@ signatures:
   - ", 0 failed"
   - "; 0 failed"
   - ", 0 failures"
+  - failed 0,
+  - "Failed: 0,"
+  - "... skipped:"
   - "^# FAIL: {}0$"
   - "^# ERROR: {}0$"
   - "^# XFAIL: {}0$"
