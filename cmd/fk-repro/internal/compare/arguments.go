@@ -1,0 +1,69 @@
+package compare
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"fieldkit/lib/cli"
+	"fieldkit/lib/container"
+	"fieldkit/lib/record"
+)
+
+// Arguments compares two files or folders as a user names them. Either file may be a pipe or "-".
+func (c *Comparison) Arguments(a, b string) error { return c.Artifact("", a, b) }
+
+// Artifact is Arguments for a pair that findings name as the given member.
+func (c *Comparison) Artifact(member, a, b string) error {
+	err := c.named(member, a, b)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return &record.Error{Code: "unreadable", Place: record.Place{Path: failed.Path}, Message: "cannot " + failed.Error(),
+			Hint: "check the name and its permissions, and that there is room for temporary files"}
+	}
+	return err
+}
+
+func (c *Comparison) named(member, a, b string) error {
+	var blobs [2]blob
+	for side, name := range []string{a, b} {
+		file := os.Stdin
+		if name != record.Stdin {
+			var err error
+			if file, err = os.Open(name); err != nil {
+				return err
+			}
+			defer file.Close()
+		}
+		info, err := file.Stat()
+		switch {
+		case err != nil:
+			return err
+		case info.IsDir():
+		case info.Mode().IsRegular():
+			blobs[side] = io.NewSectionReader(file, 0, info.Size())
+		case info.Mode()&fs.ModeDevice != 0:
+			return record.Usage(name+" is a terminal or a device", "name a file, or pipe one in")
+		default:
+			var release func()
+			if blobs[side], release, err = container.Spool(file); err != nil {
+				return err
+			}
+			defer release()
+			if blobs[side].Size() == 0 {
+				return cli.NothingToCheck(name + " is an empty pipe: check the command that feeds it")
+			}
+		}
+	}
+	if blobs[0] != nil && blobs[1] != nil {
+		return c.Files(member, blobs[0], blobs[1])
+	} else if blobs[0] != nil || blobs[1] != nil {
+		return record.Usage("one is a file and the other a folder", "compare two files, or two folders")
+	}
+	namesA, _ := list(a) // Folders reports a failure
+	namesB, _ := list(b)
+	if err := c.Folders(member, a, b); err != nil || len(namesA)+len(namesB) > 0 {
+		return err
+	}
+	return cli.NothingToCheck("both folders are empty: check that the builds ran")
+}

@@ -1,0 +1,175 @@
+package compare
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/hex"
+	"hash"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+)
+
+// Files that list other files' digests may come before them, so they are judged at the end.
+const (
+	maxList   = 8 << 20
+	maxClaims = 200_000
+)
+
+// A digestPair holds the first 16 bytes of a member's digest on each side.
+type digestPair [2][16]byte
+
+type sizes [2]int64
+
+// A claim is a pair of values that look like digests.
+type claim struct {
+	place
+	cause.Difference
+}
+
+type checksumList struct {
+	place
+	a, b string
+}
+
+type checksums struct {
+	digests map[digestPair]sizes
+	claims  []claim
+	lists   []checksumList
+	// missing are the names of the members that one side lacks.
+	missing []string
+	resized bool
+}
+
+func (s *checksums) rememberDigests(a, b blob) {
+	s.resized = s.resized || a.Size() != b.Size()
+	if len(s.digests) > 4*maxClaims {
+		return
+	}
+	sums := func(of blob) (all []hash.Hash) {
+		all = []hash.Hash{md5.New(), sha1.New(), sha256.New(), sha512.New()}
+		_, _ = io.Copy(io.MultiWriter(all[0], all[1], all[2], all[3]), rewind(of)) // a wrong digest explains nothing
+		return all
+	}
+	inB := sums(b)
+	for i, inA := range sums(a) {
+		s.remember(inA, inB[i], sizes{a.Size(), b.Size()})
+	}
+}
+
+func (s *checksums) remember(a, b hash.Hash, size sizes) {
+	s.digests[digestPair{[16]byte(a.Sum(nil)), [16]byte(b.Sum(nil))}] = size
+}
+
+// known reports whether a and b, in hex or base64, are the digests of a member that differs.
+func (s *checksums) known(a, b string) (sizes, bool) {
+	var pair digestPair
+	for side, text := range []string{a, b} {
+		raw, err := hex.DecodeString(text)
+		if err != nil {
+			raw, err = base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(text))
+		}
+		if err != nil || copy(pair[side][:], raw) < len(pair[side]) {
+			return sizes{}, false
+		}
+	}
+	size, ok := s.digests[pair]
+	return size, ok
+}
+
+func baseName(member string) string { return member[strings.LastIndexAny(member, "/!")+1:] }
+
+func isChecksumList(member string) bool {
+	name := baseName(member)
+	return name == "RECORD" || strings.HasSuffix(strings.ToLower(name), "sums") || name == "control" && strings.Contains(member, "control.tar")
+}
+
+func (c *Comparison) settleChecksums() {
+	var folded []string
+	for _, list := range c.lists {
+		c.settleList(list)
+		folded = append(folded, baseName(list.member))
+	}
+	for _, claim := range c.claims {
+		if _, ok := c.known(claim.A, claim.B); ok {
+			folded = append(folded, "checksums in "+baseName("the headers/"+claim.member))
+		} else {
+			claim.Cause, claim.What = cause.Content, "checksum or id"
+			c.add(claim.place, claim.Difference)
+		}
+	}
+	if len(c.findings) == 0 && c.noted > 0 {
+		c.fold(place{}, c.noted, strings.Join(folded, ", "))
+	}
+	for _, what := range folded {
+		c.findings[0].fold(what)
+	}
+}
+
+// settleList drops the lines that follow from other findings, and compares the rest as text.
+func (c *Comparison) settleList(list checksumList) {
+	index := func(text string) (order []string, byName map[string]string, rest string) {
+		byName = map[string]string{}
+		var other strings.Builder
+		for line := range strings.Lines(text) {
+			name, _, _ := listEntry(line)
+			_, twice := byName[name]
+			switch {
+			case name != "" && slices.Contains(c.missing, name):
+			case strings.HasPrefix(line, "Installed-Size:") && (c.resized || len(c.missing) > 0):
+			case name == "" || twice:
+				other.WriteString(line)
+			default:
+				order, byName[name] = append(order, name), line
+			}
+		}
+		return order, byName, other.String()
+	}
+	orderA, inA, restA := index(list.a)
+	orderB, inB, restB := index(list.b)
+	var leftA, leftB strings.Builder
+	for _, name := range orderA {
+		_, digestA, sizeA := listEntry(inA[name])
+		_, digestB, sizeB := listEntry(inB[name])
+		size, ok := c.known(digestA, digestB)
+		if inA[name] != inB[name] && (!ok || sizeA != sizeB && size != (sizes{sizeA, sizeB})) {
+			leftA.WriteString(inA[name])
+			leftB.WriteString(inB[name])
+		}
+	}
+	for _, name := range orderB {
+		if inA[name] == "" {
+			leftB.WriteString(inB[name])
+		}
+	}
+	if !slices.Equal(orderA, orderB) && slices.Equal(slices.Sorted(maps.Keys(inA)), slices.Sorted(maps.Keys(inB))) {
+		c.add(list.place, cause.Difference{Cause: cause.FileOrder, What: "order of the listed files"})
+	}
+	// Strings are read without fail.
+	_ = c.Explainer.Text(strings.NewReader(restA+leftA.String()), strings.NewReader(restB+leftB.String()), func(d cause.Difference) {
+		d.Line = 0
+		c.add(list.place, d)
+	})
+}
+
+// listEntry reads a line of md5sum's output or of a wheel's RECORD. Other lines have no name.
+func listEntry(line string) (name, digest string, size int64) {
+	line = strings.TrimRight(line, "\r\n")
+	if name, rest, ok := strings.Cut(line, ",sha"); ok {
+		_, rest, _ = strings.Cut(rest, "=")
+		digest, length, _ := strings.Cut(rest, ",")
+		size, _ = strconv.ParseInt(length, 10, 64)
+		return strings.Trim(name, `"`), digest, size
+	}
+	if digest, name, ok := strings.Cut(line, " "); ok && len(digest) >= 32 {
+		return strings.TrimPrefix(strings.TrimLeft(name, " *"), "./"), digest, 0
+	}
+	return "", "", 0
+}

@@ -1,0 +1,237 @@
+// Package compare descends through two builds side by side, and gathers why they differ.
+//
+// Each layer is read once. Members that are the same are dropped as they pass,
+// and at every level bytes that differ for no reason found are reported.
+package compare
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+	"fieldkit/cmd/fk-repro/internal/explain"
+	"fieldkit/cmd/fk-repro/internal/object"
+	"fieldkit/lib/cli"
+	"fieldkit/lib/container"
+	"fieldkit/lib/decode"
+)
+
+// Options bound the work.
+type Options struct {
+	container.Limits
+	MaxBinary cli.Size `group:"Limits" default:"512M" placeholder:"SIZE" help:"The largest executable that is compared by section, in memory (default 512M)."`
+}
+
+// A Comparison gathers the differences between one or more pairs of files.
+type Comparison struct {
+	Explainer *explain.Explainer
+	// IgnoreUmask leaves out the bit that a varied umask changes in files on disk. In archives it counts.
+	IgnoreUmask bool
+	options     Options
+	budget      *container.Budget
+	ledger
+}
+
+// New returns an empty Comparison.
+func New(options Options) *Comparison {
+	return &Comparison{Explainer: explain.New(), options: options, ledger: newLedger()}
+}
+
+// A blob is a file or member that can be read at any offset.
+type blob = *io.SectionReader
+
+func rewind(b blob) blob { return io.NewSectionReader(b, 0, b.Size()) }
+
+func head(b blob, n int64) []byte {
+	data := make([]byte, min(n, b.Size()))
+	got, _ := b.ReadAt(data, 0) // a failure shows again when the whole is read
+	return data[:got]
+}
+
+// A place is where in the builds a comparison stands.
+type place struct {
+	member string
+	// packaging is the format around it that decides the fix, such as deb.
+	packaging string
+	depth     int
+}
+
+func (p place) inside(name string) place {
+	if p.member != "" && name != "" {
+		p.member += "!"
+	}
+	p.member += name
+	return p
+}
+
+// Files compares two files, which findings name as the given member.
+func (c *Comparison) Files(member string, a, b *io.SectionReader) error {
+	if same, err := equal(a, b); same || err != nil {
+		return err
+	}
+	c.budget = c.options.Budget(a.Size() + b.Size())
+	if c.options.MaxUnpacked > 0 { // the limit is for each file
+		both := c.options.Limits
+		both.MaxUnpacked *= 2
+		c.budget = both.Budget(0)
+	}
+	return c.differing(place{member: member}, a, b)
+}
+
+func equal(a, b blob) (bool, error) {
+	if a.Size() != b.Size() {
+		return false, nil
+	}
+	x, y := make([]byte, min(a.Size(), 32<<10)), make([]byte, min(a.Size(), 32<<10))
+	for at := int64(0); at < a.Size(); at += int64(len(x)) {
+		n := min(int64(len(x)), a.Size()-at)
+		if got, err := a.ReadAt(x[:n], at); int64(got) < n {
+			return false, err
+		}
+		if got, err := b.ReadAt(y[:n], at); int64(got) < n {
+			return false, err
+		}
+		if !bytes.Equal(x[:n], y[:n]) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// differing explains two blobs that are known to differ. It never returns without a report.
+func (c *Comparison) differing(p place, a, b blob) error {
+	if p.member != "" {
+		c.rememberDigests(a, b)
+	}
+	mark := c.noted
+	headA, headB := head(a, decode.HeadSize), head(b, decode.HeadSize)
+	formatA, formatB := container.Detect(headA), container.Detect(headB)
+	var err error
+	switch {
+	case formatA.Compressed() || formatB.Compressed():
+		err = c.compressed(p, formatA, formatB, a, b)
+	case formatA != formatB:
+		err = fmt.Errorf("is %s in one build and %s in the other", kindName(formatA), kindName(formatB))
+	case formatA != "":
+		err = c.archive(p, formatA, a, b)
+	case object.Detect(headA) && object.Detect(headB):
+		err = c.compiled(p, a, b)
+	case isText(headA) && isText(headB):
+		err = c.text(p, a, b)
+	default:
+		err = c.binary(p, a, b)
+	}
+	if _, failed := errors.AsType[*fs.PathError](err); failed {
+		return err
+	}
+	if err != nil || c.noted == mark {
+		c.asBytes(p, a, b, err)
+	}
+	return nil
+}
+
+func kindName(f container.Format) string {
+	if f == "" {
+		return "no archive"
+	}
+	return string(f)
+}
+
+func isText(head []byte) bool {
+	encoding, _ := decode.Sniff(head)
+	return encoding != decode.Binary
+}
+
+// asBytes reports the first byte that differs, and why no more can be said.
+func (c *Comparison) asBytes(p place, a, b blob, why error) {
+	inA, inB := bufio.NewReader(rewind(a)), bufio.NewReader(rewind(b))
+	var at int64
+	for ; ; at++ {
+		x, errA := inA.ReadByte()
+		y, errB := inB.ReadByte()
+		if errA != nil || errB != nil || x != y {
+			break
+		}
+	}
+	excerpt := func(s blob) string { return explain.Excerpt(head(io.NewSectionReader(s, at, s.Size()-at), 32), 0) }
+	d := cause.Difference{Cause: cause.Content, What: "data", At: fmt.Sprintf("byte %d", at), A: excerpt(a), B: excerpt(b)}
+	if why != nil {
+		reason := why.Error()
+		if errors.Is(why, io.ErrUnexpectedEOF) {
+			reason = "is cut short"
+		}
+		d.What = "cannot be opened (" + reason + "), so it was compared as bytes, and the data"
+		if limit, ok := errors.AsType[*container.LimitError](why); ok {
+			d.Fix = "if you trust the files, raise " + limit.Flag
+		}
+	}
+	c.add(p, d)
+}
+
+func (c *Comparison) compiled(p place, a, b blob) error {
+	if max(a.Size(), b.Size()) > int64(c.options.MaxBinary) {
+		return &container.LimitError{Reason: "is larger than " + c.options.MaxBinary.String(), Flag: "--max-binary"}
+	}
+	found, err := object.Compare(c.Explainer, head(a, a.Size()), head(b, b.Size()))
+	mark := c.noted
+	for _, d := range found {
+		if d.Cause != cause.KnockOn {
+			c.add(p, d)
+		}
+	}
+	for _, d := range found {
+		if d.Cause == cause.KnockOn {
+			c.fold(p, mark, d.What)
+		}
+	}
+	return err
+}
+
+func (c *Comparison) text(p place, a, b blob) error {
+	if max(a.Size(), b.Size()) <= maxList && isChecksumList(p.member) {
+		c.lists = append(c.lists, checksumList{p, string(head(a, maxList)), string(head(b, maxList))})
+		c.noted++
+		return nil
+	}
+	encodingA, markA := decode.Sniff(head(a, decode.HeadSize))
+	encodingB, markB := decode.Sniff(head(b, decode.HeadSize))
+	var inA, inB io.Reader = rewind(a), rewind(b)
+	if encodingA == encodingB && markA == markB && encodingA.Wide() {
+		inA, _ = decode.NewReader(inA)
+		inB, _ = decode.NewReader(inB)
+	} else if path.Base(p.member) == "MANIFEST.MF" || strings.HasSuffix(p.member, "!META-INF/MANIFEST.MF") {
+		unfold := strings.NewReplacer("\r\n ", "", "\n ", "") // a manifest wraps its lines at 72 bytes
+		if max(a.Size(), b.Size()) <= maxList {
+			inA, inB = strings.NewReader(unfold.Replace(string(head(a, maxList)))), strings.NewReader(unfold.Replace(string(head(b, maxList))))
+		}
+	}
+	return c.Explainer.Text(inA, inB, func(d cause.Difference) {
+		if d.Format = "text"; p.packaging == "jar" || p.packaging == "oci" {
+			d.Format = p.packaging
+		}
+		c.add(p, d)
+	})
+}
+
+// binary compares data of no known format, in pieces, up to the first that has a real change.
+func (c *Comparison) binary(p place, a, b blob) error {
+	const piece = 16 << 20
+	for at := int64(0); at < max(a.Size(), b.Size()); at += piece {
+		part := func(s blob) []byte { return head(io.NewSectionReader(s, at, max(0, s.Size()-at)), piece) }
+		changed := false
+		for _, d := range c.Explainer.Bytes(part(a), part(b), int(at)) {
+			changed = changed || d.Cause == cause.Content
+			c.add(p, d)
+		}
+		if changed {
+			break
+		}
+	}
+	return nil
+}

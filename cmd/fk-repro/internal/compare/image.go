@@ -1,0 +1,88 @@
+package compare
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+)
+
+// In an OCI or Docker image, members are named by their digests, so two builds
+// of one layer have different names. They are paired by where the index and the
+// manifests mention them.
+
+func isImageIndex(name string) bool {
+	return name == "index.json" || name == "manifest.json" || name == "repositories"
+}
+
+func isImageBlob(name string) bool {
+	return strings.HasPrefix(name, "blobs/") || name == "oci-layout" || isImageIndex(name) || len(name) >= 64 && strings.Trim(name[:64], "0123456789abcdef") == ""
+}
+
+func isImageDocument(b blob) bool {
+	return b.Size() <= maxList && bytes.IndexAny(head(b, 1), "{[") == 0 && json.Valid(head(b, maxList))
+}
+
+// image pairs the waiting indexes, and through them the blobs.
+func (g *pairing) image() error {
+	digest := func(b blob) []string {
+		if !isImageDocument(b) {
+			return nil
+		}
+		return regexp.MustCompile(`\b[0-9a-f]{64}\b`).FindAllString(string(head(b, maxList)), -1)
+	}
+	var queue [][2]*member
+	leftA := g.a.unmatched()
+	for _, x := range leftA {
+		if isImageIndex(x.name) && len(g.b.waiting[x.key()]) > 0 {
+			queue = append(queue, [2]*member{g.a.take(x), g.b.take(x)})
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		x, y := queue[0][0], queue[0][1]
+		inA, inB := digest(x.stored), digest(y.stored)
+		for i := range min(len(inA), len(inB)) {
+			for _, m := range leftA {
+				if !strings.Contains(m.name, inA[i]) || inA[i] == inB[i] {
+					continue
+				}
+				partner := &member{name: strings.Replace(m.name, inA[i], inB[i], 1)}
+				if len(g.a.waiting[m.key()]) > 0 && len(g.b.waiting[partner.key()]) > 0 {
+					g.packaging, queue = "oci", append(queue, [2]*member{g.a.take(m), g.b.take(partner)})
+				}
+			}
+		}
+		if err := g.pair(x, y); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// imageDocument compares an index, manifest or configuration, a field to a line.
+func (c *Comparison) imageDocument(p place, a, b blob) {
+	rawA, rawB := head(a, maxList), head(b, maxList)
+	sumA, sumB := sha256.New(), sha256.New()
+	sumA.Write(rawA)
+	sumB.Write(rawB)
+	c.remember(sumA, sumB, sizes{a.Size(), b.Size()})
+	lines := func(raw []byte) *strings.Reader {
+		var indented bytes.Buffer
+		_ = json.Indent(&indented, raw, "", "") // it is known to be valid
+		// A descriptor's size and compression follow from the blob, which is compared itself.
+		kept := slices.DeleteFunc(strings.SplitAfter(indented.String(), "\n"), func(line string) bool { return strings.HasPrefix(line, `"size": `) })
+		return strings.NewReader(strings.NewReplacer(".tar+gzip", ".tar", ".tar+zstd", ".tar").Replace(strings.Join(kept, "")))
+	}
+	mark := c.noted
+	_ = c.Explainer.Text(lines(rawA), lines(rawB), func(d cause.Difference) { // strings are read without fail
+		d.Format, d.Line = "oci", 0
+		c.add(p, d)
+	})
+	if c.noted == mark {
+		c.asBytes(p, a, b, nil)
+	}
+}

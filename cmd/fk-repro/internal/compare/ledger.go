@@ -1,0 +1,100 @@
+package compare
+
+import (
+	"slices"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+	"fieldkit/cmd/fk-repro/internal/explain"
+)
+
+const (
+	// maxApart is how many real changes of one cause get a finding each. The rest share one.
+	maxApart = 500
+	// maxMembers is how many members a finding names.
+	maxMembers = 20
+)
+
+// A Finding is a difference, and the others like it. The evidence is that of the first.
+type Finding struct {
+	cause.Difference
+	Member string
+	// Count is the number of members that differ so, and Members names the first of them.
+	Count   int
+	Members []string
+	// Folded lists what differs only as a result.
+	Folded []string
+
+	latest string
+}
+
+type groupKey struct {
+	cause        cause.Cause
+	what, format string
+}
+
+// A ledger groups differences into findings.
+type ledger struct {
+	findings []*Finding
+	groups   map[groupKey]*Finding
+	apart    map[cause.Cause]int
+	// noted counts what was reported, so that a caller can tell whether anything was.
+	noted int
+	last  *Finding
+	checksums
+}
+
+func newLedger() ledger {
+	return ledger{groups: map[groupKey]*Finding{}, apart: map[cause.Cause]int{}, checksums: checksums{digests: map[digestPair]sizes{}}}
+}
+
+func (l *ledger) add(p place, d cause.Difference) {
+	l.noted++
+	if d.Cause == cause.Checksum && len(l.claims) < maxClaims {
+		l.claims = append(l.claims, claim{p, d})
+		return
+	} else if d.Cause == cause.Checksum {
+		d.Cause = cause.Content
+	}
+	d.A, d.B = explain.Clip(d.A), explain.Clip(d.B)
+	key := groupKey{d.Cause, d.What, d.Format}
+	if d.Cause.Real() {
+		key = groupKey{cause: d.Cause}
+		if l.apart[d.Cause]++; l.apart[d.Cause] <= maxApart {
+			delete(l.groups, key)
+		}
+	}
+	f := l.groups[key]
+	if f == nil {
+		f = &Finding{Difference: d, Member: p.member}
+		l.findings, l.groups[key] = append(l.findings, f), f
+	}
+	if f.Count == 0 || f.latest != p.member {
+		if f.Count++; len(f.Members) < maxMembers && p.member != "" {
+			f.Members = append(f.Members, p.member)
+		}
+	}
+	f.latest, l.last = p.member, f
+}
+
+// fold puts a derived value under what was reported since mark. With nothing to follow from, it is content.
+func (l *ledger) fold(p place, mark int, what string) {
+	if l.noted == mark || l.last == nil {
+		l.add(p, cause.Difference{Cause: cause.Content, What: what, Fix: "an input that left no other trace differs; check that both builds had the same sources, flags and keys"})
+	} else {
+		l.last.fold(what)
+	}
+}
+
+func (f *Finding) fold(what string) {
+	if len(f.Folded) < maxMembers && !slices.Contains(f.Folded, what) {
+		f.Folded = append(f.Folded, what)
+	}
+}
+
+// Findings ends the comparison and returns what it found, real changes first.
+func (c *Comparison) Findings() []*Finding {
+	c.settleChecksums()
+	order := cause.All()
+	slices.SortStableFunc(c.findings, func(a, b *Finding) int { return slices.Index(order, a.Cause) - slices.Index(order, b.Cause) })
+	return c.findings
+}

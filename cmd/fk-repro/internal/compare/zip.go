@@ -1,0 +1,133 @@
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/zip"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+	"fieldkit/lib/container"
+)
+
+func (c *Comparison) zips(p place, a, b blob) error {
+	x, err := container.OpenZip(a, c.budget)
+	if err != nil {
+		return err
+	}
+	y, err := container.OpenZip(b, c.budget)
+	if err != nil {
+		return err
+	}
+	p.packaging = "zip"
+	for _, f := range x.File {
+		if f.Name == "META-INF/MANIFEST.MF" {
+			p.packaging = "jar"
+		} else if strings.HasSuffix(f.Name, ".dist-info/WHEEL") {
+			p.packaging = "wheel"
+		}
+	}
+	return c.members(p, "zip", c.walkZip(x, a), c.walkZip(y, b))
+}
+
+func (c *Comparison) walkZip(z *zip.Reader, whole blob) walk {
+	return func(visit func(*member) error) error {
+		var stray []byte
+		for _, f := range z.File {
+			start, err := f.DataOffset()
+			if err != nil {
+				return err
+			}
+			if len(stray) < maxList {
+				stray = append(stray, strayBytes(whole, f, start)...)
+			}
+			content, err := container.OpenMember(f, c.budget)
+			if err != nil {
+				return fmt.Errorf("%s %w", f.Name, err)
+			}
+			method := cmp.Or(map[uint16]string{zip.Store: "stored", zip.Deflate: "deflate"}[f.Method], fmt.Sprint("method ", f.Method))
+			err = visit(&member{name: trimName(f.Name), content: content, attributes: zipAttributes(f, localExtra(whole, f, start)),
+				packing: fmt.Sprintf("%s, %d bytes, flags %#x", method, f.CompressedSize64, f.Flags)})
+			if content.Close(); err != nil {
+				return err
+			}
+		}
+		// The comment is the last thing in a zip, so anything behind it was appended.
+		tail := head(io.NewSectionReader(whole, max(0, whole.Size()-(66<<10)), 66<<10), 66<<10)
+		const endSize = 22
+		if end := bytes.LastIndex(tail, []byte("PK\x05\x06")); end >= 0 {
+			stray = append(stray, tail[min(len(tail), end+endSize+len(z.Comment)):]...)
+		}
+		if err := visit(&member{note: "archive comment", content: strings.NewReader(z.Comment)}); err != nil {
+			return err
+		}
+		return visit(&member{note: "between the members", content: bytes.NewReader(stray)})
+	}
+}
+
+// strayBytes returns what lies between a member's data and the next header.
+func strayBytes(whole blob, f *zip.File, start int64) []byte {
+	after := io.NewSectionReader(whole, start+int64(f.CompressedSize64), maxList)
+	descriptors := []int{0}
+	if f.Flags&8 != 0 {
+		descriptors = []int{16, 12, 24, 20}
+	}
+	next := head(after, 32)
+	for _, size := range descriptors {
+		if rest := next[min(size, len(next)):]; bytes.HasPrefix(rest, []byte("PK\x03\x04")) || bytes.HasPrefix(rest, []byte("PK\x01\x02")) {
+			return nil
+		}
+	}
+	gap := head(after, maxList)
+	gap, _, _ = bytes.Cut(gap[min(len(gap), descriptors[0]):], []byte("PK\x03\x04"))
+	gap, _, _ = bytes.Cut(gap, []byte("PK\x01\x02"))
+	return gap
+}
+
+// localExtra returns the extra field of a member's local header, which alone holds the access time.
+func localExtra(whole blob, f *zip.File, start int64) []byte {
+	const fixedSize, usual = 30, 256
+	size := min(start, int64(fixedSize+len(f.Name)+usual))
+	before := head(io.NewSectionReader(whole, start-size, size), size)
+	at := bytes.LastIndex(before, []byte("PK\x03\x04"))
+	if at < 0 || at+fixedSize+len(f.Name) > len(before) {
+		return nil
+	}
+	return before[at+fixedSize+len(f.Name):]
+}
+
+func zipAttributes(f *zip.File, local []byte) []attribute {
+	le := binary.LittleEndian
+	var times, owner, other string
+	for _, extra := range [][]byte{f.Extra, local} {
+		for len(extra) >= 4 {
+			id, size := le.Uint16(extra), min(len(extra)-4, int(le.Uint16(extra[2:])))
+			field := extra[4 : 4+size]
+			switch extra = extra[4+size:]; {
+			case id == 0x5455 && size >= 5: // Info-ZIP's times; the first is the modification time
+				for field = field[5:]; len(field) >= 4; field = field[4:] {
+					times += timeText(time.Unix(int64(le.Uint32(field)), 0))
+				}
+			case id == 0x7875 && size == 11:
+				owner = ownerText("", "", int(le.Uint32(field[2:])), int(le.Uint32(field[7:])))
+			case id == 0x000a || id == 0x5855: // NTFS and old Unix times
+				times += fmt.Sprintf("%x", field)
+			case !slices.Contains([]uint16{0, 1, 0xcafe, 0xd935}, id): // padding, zip64 sizes, the jar mark, alignment
+				other += fmt.Sprintf("%04x=%x ", id, field)
+			}
+		}
+	}
+	return append(modeAttributes(f.Mode(), ""),
+		attribute{cause.Timestamp, "modification time", f.Modified.Format(time.RFC3339)}, // with the zone, which a zip gives away
+		attribute{cause.Timestamp, "access or change time", times},
+		attribute{cause.Ownership, "owner", owner},
+		attribute{cause.Toolchain, "system that made the zip", fmt.Sprintf("%#04x", f.CreatorVersion&0xff00)},
+		attribute{cause.Content, "extra field", other},
+		attribute{cause.Content, "comment", f.Comment})
+}

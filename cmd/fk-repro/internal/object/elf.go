@@ -1,0 +1,122 @@
+package object
+
+import (
+	"bytes"
+	"debug/elf"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+)
+
+func parseELF(raw []byte) (*image, error) {
+	f, err := elf.NewFile(bytes.NewReader(raw))
+	if err != nil {
+		return nil, err
+	}
+	m := &image{raw: raw, order: f.ByteOrder, arm64: f.Machine == elf.EM_AARCH64, entry: f.Entry, dwarf: f.DWARF, linker: "GNU ld"}
+	m.note(cause.Content, "ELF header", fmt.Sprint(f.Class, f.Type, f.Machine, f.ABIVersion))
+	m.coverELFHeaders(f)
+	var segments []string
+	for _, p := range f.Progs {
+		if p.Type == elf.PT_GNU_STACK || p.Type == elf.PT_GNU_RELRO || p.Flags&elf.PF_W != 0 && p.Flags&elf.PF_X != 0 {
+			segments = append(segments, fmt.Sprint(p.Type, " ", p.Flags&elf.PF_X != 0))
+		}
+	}
+	slices.Sort(segments)
+	m.note(cause.Content, "memory protection (segment, executable)", strings.Join(segments, ", "))
+	libraries, _ := f.ImportedLibraries() // a static file has none
+	m.note(cause.Content, "needed libraries", strings.Join(libraries, ", "))
+	for _, tag := range []elf.DynTag{elf.DT_RPATH, elf.DT_RUNPATH, elf.DT_SONAME} {
+		values, _ := f.DynString(tag)
+		m.note(cause.Content, tag.String(), strings.Join(values, ":"))
+	}
+	for _, s := range f.Sections {
+		if s.Type != elf.SHT_NULL {
+			m.addELFSection(f, s)
+		}
+	}
+	symbols, err := f.Symbols()
+	if err != nil {
+		symbols, _ = f.DynamicSymbols() // a stripped file may have neither
+	}
+	var names []string
+	for _, s := range symbols {
+		kind := elf.ST_TYPE(s.Info)
+		if kind != elf.STT_FILE && kind != elf.STT_SECTION {
+			names = append(names, fmt.Sprint(s.Name, " ", elf.ST_BIND(s.Info), " ", elf.ST_VISIBILITY(s.Other)))
+		}
+		if (kind == elf.STT_FUNC || kind == elf.STT_OBJECT) && s.Section != elf.SHN_UNDEF && int(s.Section) < len(f.Sections) {
+			if f.Type == elf.ET_REL {
+				s.Value += objectAddress(f.Sections[s.Section])
+			}
+			m.symbols = append(m.symbols, symbol{s.Name, s.Value, s.Size})
+		}
+	}
+	m.addNames(names)
+	return m, nil
+}
+
+// objectAddress places the sections of an unlinked file, which all start at 0, apart.
+func objectAddress(s *elf.Section) uint64 { return 1<<40 + s.Offset }
+
+// addNames makes a section of the symbols' names, without the addresses that may shift.
+func (m *image) addNames(names []string) {
+	slices.Sort(names)
+	m.sections = append(m.sections, &section{name: "symbol names", bytes: []byte(strings.Join(names, "\x00"))})
+}
+
+func (m *image) coverELFHeaders(f *elf.File) {
+	word := func(at int) uint64 { return uint64(m.order.Uint32(m.raw[at:])) }
+	programs, sections, flags := word(28), word(32), 36
+	if f.Class == elf.ELFCLASS64 {
+		programs, sections, flags = m.order.Uint64(m.raw[32:]), m.order.Uint64(m.raw[40:]), 48
+	}
+	half := func(at int) uint64 { return uint64(m.order.Uint16(m.raw[flags+at:])) }
+	m.note(cause.Content, "ELF flags", word(flags))
+	m.cover(0, half(4))
+	m.cover(programs, half(6)*half(8))
+	m.cover(sections, half(10)*uint64(len(f.Sections)))
+}
+
+func (m *image) addELFSection(f *elf.File, from *elf.Section) {
+	s := &section{name: from.Name, addr: from.Addr, size: from.Size, loaded: from.Flags&elf.SHF_ALLOC != 0}
+	if f.Type == elf.ET_REL {
+		s.addr = objectAddress(from)
+	}
+	if from.Type != elf.SHT_NOBITS {
+		s.bytes = m.cover(from.Offset, from.FileSize)
+	} else if from.Flags&elf.SHF_TLS != 0 {
+		s.loaded = false // it takes no addresses
+	}
+	switch name := strings.TrimPrefix(strings.TrimPrefix(s.name, ".rela"), ".rel"); {
+	case strings.HasPrefix(name, ".debug_") && name != ".debug_gdb_scripts" || strings.HasPrefix(name, ".zdebug_"):
+		s.role, s.name = debug, strings.Replace(s.name, ".zdebug", ".debug", 1)
+		if s.name == ".debug_info" {
+			m.note(cause.Compression, "compression of debug sections", from.Flags&elf.SHF_COMPRESSED != 0 || name[1] == 'z')
+		}
+	case s.name == ".comment":
+		s.role = derived
+		var compilers []string
+		for tool := range strings.SplitSeq(string(s.bytes), "\x00") {
+			if strings.HasPrefix(tool, "Linker: ") || strings.HasPrefix(tool, "mold ") {
+				m.linker = strings.TrimPrefix(tool, "Linker: ")
+			} else if tool != "" {
+				compilers = append(compilers, tool)
+			}
+		}
+		slices.Sort(compilers)
+		m.note(cause.Toolchain, compilerFact, strings.Join(slices.Compact(compilers), "; "))
+	case s.name == ".note.gnu.gold-version" && len(s.bytes) > 16:
+		s.role, m.linker = derived, string(cString(s.bytes[16:]))
+	case s.name == ".note.gnu.build-id", s.name == ".note.go.buildid":
+		s.role = derived
+		m.blank("build id", s.bytes[min(16, len(s.bytes)):])
+	case s.name == ".gnu_debuglink", from.Type == elf.SHT_SYMTAB, from.Type == elf.SHT_STRTAB && !s.loaded:
+		s.role = derived
+	case from.Flags&elf.SHF_EXECINSTR != 0:
+		s.role = code
+	}
+	m.sections = append(m.sections, s)
+}

@@ -1,0 +1,102 @@
+package object
+
+import (
+	"bytes"
+	"debug/macho"
+	"fmt"
+	"strings"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+)
+
+// Load commands, from <mach-o/loader.h>.
+const (
+	lcSegment        = 0x1
+	lcSymtab         = 0x2
+	lcDysymtab       = 0xb
+	lcSegment64      = 0x19
+	lcUUID           = 0x1b
+	lcCodeSignature  = 0x1d
+	lcFunctionStarts = 0x26
+	lcDataInCode     = 0x29
+	lcBuildVersion   = 0x32
+	lcDyldInfoOnly   = 0x80000022
+	lcMain           = 0x80000028
+	lcExportsTrie    = 0x80000033
+	lcChainedFixups  = 0x80000034
+)
+
+func parseMachO(raw []byte) (*image, error) {
+	f, err := macho.NewFile(bytes.NewReader(raw))
+	if err != nil {
+		return nil, err
+	}
+	m := &image{raw: raw, order: f.ByteOrder, arm64: f.Cpu == macho.CpuArm64, dwarf: f.DWARF}
+	m.note(cause.Content, "Mach-O header", fmt.Sprint(f.Cpu, f.SubCpu, f.Type, f.Flags))
+	headerSize, symbolSize := uint64(28), uint64(12)
+	if f.Magic == macho.Magic64 {
+		headerSize, symbolSize = 32, 16
+	}
+	m.cover(0, headerSize+uint64(f.Cmdsz))
+	for _, from := range f.Sections {
+		s := &section{name: from.Seg + "," + from.Name, loaded: from.Seg != "__DWARF", addr: from.Addr, size: from.Size}
+		if from.Offset != 0 {
+			s.bytes = m.cover(uint64(from.Offset), from.Size)
+		}
+		const instructions = 0x80000400
+		if !s.loaded {
+			s.role = debug
+		} else if from.Flags&instructions != 0 {
+			s.role = code
+		}
+		m.sections = append(m.sections, s)
+	}
+	commands := &section{name: "load commands"}
+	for _, load := range f.Loads {
+		command := load.Raw()
+		word := func(i int) uint64 { return uint64(m.order.Uint32(command[4*i:])) }
+		switch word(0) {
+		case lcSegment, lcSegment64:
+			if s, ok := load.(*macho.Segment); ok {
+				m.note(cause.Content, "protection of "+s.Name, fmt.Sprint(s.Prot, s.Maxprot))
+			}
+		case lcSymtab:
+			m.cover(word(2), word(3)*symbolSize)
+			m.cover(word(4), word(5))
+		case lcDysymtab:
+			m.sections = append(m.sections, &section{name: "indirect symbols", bytes: m.cover(word(14), 4*word(15))})
+		case lcUUID:
+			m.note(cause.KnockOn, "build id", command[8:])
+		case lcCodeSignature:
+			m.sections = append(m.sections, &section{name: "signature", role: derived, bytes: m.cover(word(2), word(3))})
+		case lcFunctionStarts, lcDataInCode, lcExportsTrie:
+			m.cover(word(2), word(3))
+		case lcChainedFixups:
+			m.sections = append(m.sections, &section{name: "fixups", bytes: m.cover(word(2), word(3))})
+		case lcDyldInfoOnly: // rebase, bind, weak bind, lazy bind and export tables; the symbols say the same
+			for i := 2; i < 12; i += 2 {
+				m.cover(word(i), word(i+1))
+			}
+		case lcMain:
+			if text := f.Segment("__TEXT"); text != nil {
+				m.entry = text.Addr + m.order.Uint64(command[8:])
+			}
+		case lcBuildVersion:
+			m.note(cause.Content, "platform and least version", fmt.Sprintf("%d %#x", word(2), word(3)))
+			m.note(cause.Toolchain, "SDK and tools", fmt.Sprintf("%x", command[16:]))
+		default:
+			commands.bytes = append(commands.bytes, command...)
+		}
+	}
+	m.sections = append(m.sections, commands)
+	if f.Symtab != nil {
+		var names []string
+		for _, s := range f.Symtab.Syms {
+			if names = append(names, s.Name); s.Sect != 0 && s.Type&0xe0 == 0 {
+				m.symbols = append(m.symbols, symbol{name: strings.TrimPrefix(s.Name, "_"), addr: s.Value})
+			}
+		}
+		m.addNames(names)
+	}
+	return m, nil
+}

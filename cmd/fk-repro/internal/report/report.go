@@ -1,0 +1,130 @@
+// Package report gives findings to programs as records, and to people as text or a page.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+	"fieldkit/cmd/fk-repro/internal/compare"
+	"fieldkit/lib/cli"
+	"fieldkit/lib/record"
+	"fieldkit/lib/view"
+)
+
+// A Report is the outcome of comparing A with B.
+type Report struct {
+	A, B     string
+	Findings []*compare.Finding
+	Allowed  []cause.Cause
+}
+
+// evidence is what findings and skips carry beyond the contract.
+type evidence struct {
+	Other   string   `json:"other"`
+	A       string   `json:"a,omitempty"`
+	B       string   `json:"b,omitempty"`
+	Count   int      `json:"count"`
+	Members []string `json:"members,omitempty"`
+	Folded  []string `json:"folded,omitempty"`
+	Diff    string   `json:"diff,omitempty"`
+}
+
+type finding struct {
+	record.Finding
+	evidence
+}
+
+type skip struct {
+	record.Skip
+	Rule cause.Cause `json:"rule"`
+	evidence
+}
+
+type summary struct {
+	record.Summary
+	Identical bool `json:"identical"`
+}
+
+func message(f *compare.Finding) string {
+	if f.Cause == cause.MissingMember && f.Count == 1 {
+		return "is only in the " + map[bool]string{true: "first", false: "second"}[f.A == "present"] + " build"
+	}
+	text := f.What + " differs"
+	if f.Count > 1 {
+		text += fmt.Sprintf(" in %d members; here", f.Count)
+	}
+	if f.Diff == "" && f.A+f.B != "" {
+		text += ": " + f.A + " → " + f.B
+	}
+	return text
+}
+
+func (r Report) allows(f *compare.Finding) bool { return slices.Contains(r.Allowed, f.Cause) }
+
+// Emit writes the records, and words the summary.
+func (r Report) Emit(run *cli.Run) {
+	for _, f := range r.Findings {
+		place := record.Place{Path: r.A, Member: f.Member, At: f.At, Line: f.Line}
+		e := evidence{Other: r.B, A: f.A, B: f.B, Count: f.Count, Folded: f.Folded, Diff: f.Diff}
+		if f.Count > 1 {
+			e.Members = f.Members
+		}
+		severity := record.SeverityWarning
+		if f.Cause.Real() {
+			severity = record.SeverityError
+		}
+		if r.allows(f) {
+			run.Out.Emit(skip{record.Skip{Place: place, Reason: "allowed: " + message(f)}, f.Cause, e})
+		} else {
+			run.Out.Emit(finding{record.Finding{Rule: string(f.Cause), Severity: severity, Place: place, Message: message(f), Fix: f.Advice()}, e})
+		}
+	}
+	run.Out.Count(record.Counts{Files: 2})
+	run.Conclude = func(s record.Summary) record.Record {
+		if s.Status != record.StatusError {
+			s.Message = r.Verdict()
+		}
+		return summary{s, len(r.Findings) == 0 && s.Status == record.StatusOK}
+	}
+}
+
+// Verdict sums the findings up in a line.
+func (r Report) Verdict() string {
+	var failing, allowed []string
+	for _, f := range r.Findings {
+		if r.allows(f) {
+			allowed = append(allowed, string(f.Cause))
+		} else {
+			failing = append(failing, string(f.Cause))
+		}
+	}
+	join := func(causes []string) string { return strings.Join(slices.Compact(causes), ", ") }
+	switch {
+	case len(r.Findings) == 0:
+		return "the builds are identical"
+	case len(failing) == 0:
+		return "the builds differ only as allowed: " + join(allowed)
+	}
+	return "the builds differ: " + join(failing)
+}
+
+// Show puts a finding's diff and knock-on differences under it, at a terminal.
+func Show(t *view.Terminal, w *bufio.Writer, l record.Line) bool {
+	if l.Type != record.TypeFinding {
+		return false
+	}
+	t.Finding(w, l)
+	for line := range strings.Lines(l.Get("diff").Str) {
+		style := map[byte]view.Style{'-': view.Red, '+': view.Green, '@': view.Cyan}[line[0]]
+		fmt.Fprintln(w, "    "+t.Paint(style, strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
+	}
+	var folded []string
+	for _, what := range l.Get("folded").Array() {
+		folded = append(folded, what.Str)
+	}
+	t.Detail(w, "so these differ too: ", strings.Join(folded, ", "))
+	return true
+}
