@@ -77,7 +77,10 @@ func (c *Comparison) compressed(p place, formatA, formatB container.Format, a, b
 	if formatA == container.Gzip && formatB == container.Gzip {
 		c.attributes(p, "gzip", gzipAttributes(x), gzipAttributes(y))
 	}
-	d := cause.Difference{Cause: cause.Compression, Format: cmp.Or(p.packaging, string(formatA)), What: "compression", A: settings(formatA, a), B: settings(formatB, b)}
+	d := cause.Difference{Cause: cause.Compression, Format: string(formatA), What: "compression", A: settings(formatA, a), B: settings(formatB, b)}
+	if p.packaging == "deb" || p.packaging == "rpm" {
+		d.Format = p.packaging
+	}
 	if d.A == d.B && same {
 		bodyA, bodyB := x.body(formatA, a), y.body(formatB, b)
 		if sameBody, err := equal(bodyA, bodyB); err != nil || sameBody {

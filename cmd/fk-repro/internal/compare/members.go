@@ -138,6 +138,9 @@ func (c *Comparison) members(p place, format string, walkA, walkB walk) error {
 		return err
 	}
 	p.depth++
+	if format != "zip" && (p.packaging == "zip" || p.packaging == "jar" || p.packaging == "wheel") {
+		p.packaging = "" // an archive in a zip was made by a program of its own
+	}
 	a, stopA := newSide(walkA)
 	defer stopA()
 	b, stopB := newSide(walkB)
@@ -193,9 +196,6 @@ func (g *pairing) pair(x, y *member) error {
 		g.matched = append(g.matched, match{x.name, x.index, y.index})
 	}
 	p, format := g.inside(x.name), cmp.Or(g.packaging, g.format)
-	if g.format == "tar" && (g.packaging == "jar" || g.packaging == "wheel") {
-		format = g.format
-	}
 	a, releaseA, err := g.a.load(x)
 	if err != nil {
 		return err

@@ -110,6 +110,9 @@ func afterPadding(a, b []byte, i, j int) (toA, toB int, ok bool) {
 	} else if toA == len(a) || toB == len(b) {
 		return toA, toB, true
 	}
+	if (i-j)%4 != 0 && toA%4 == 0 && toB%4 == 0 {
+		return toA, toB, true // the zeros bring both sides back to a word's boundary
+	}
 	// What follows may hold addresses that moved, so most bytes agreeing is enough.
 	agree := func(x, y int) (n int) {
 		for k := range min(128, len(a)-x, len(b)-y) {

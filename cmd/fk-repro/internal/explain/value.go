@@ -8,6 +8,7 @@ package explain
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -92,7 +93,7 @@ func hasAny(s string, words ...string) bool {
 // movedPath accepts the same name under two folders where builds take place.
 // /etc/a/x against /etc/b/x, or /tmp/a.sock against /tmp/b.sock, is a real change.
 func movedPath(label, a, b string) bool {
-	if strings.HasPrefix(a, "//") || strings.HasSuffix(label, ".") {
+	if strings.HasPrefix(a, "//") || strings.Contains(a, "://") || strings.HasSuffix(label, ".") {
 		return false // a URL, or a relative path
 	}
 	a, b = strings.ReplaceAll(a, `\`, "/"), strings.ReplaceAll(b, `\`, "/")
@@ -121,7 +122,7 @@ func printable(c byte) bool { return c >= ' ' && c != 0x7f || c == '\t' }
 // valueAt explains the mismatch of a[i] and b[j].
 func (e *Explainer) valueAt(a, b []byte, i, j int) (Edit, bool) {
 	back := 0
-	for back < min(i, j, lookBack) && printable(a[i-back-1]) && printable(b[j-back-1]) {
+	for back < min(i, lookBack) && printable(a[i-back-1]) {
 		back++
 	}
 	window := func(s []byte, at int) []byte {
@@ -138,28 +139,28 @@ func (e *Explainer) valueAt(a, b []byte, i, j int) (Edit, bool) {
 	}
 	// A value may start at different distances from the mismatch if an earlier one was stepped over.
 	common := 0
-	for common < back && a[i-common-1] == b[j-common-1] {
+	for common < min(back, j) && a[i-common-1] == b[j-common-1] {
 		common++
 	}
-	textA, textB := a[i-back:i+len(restA)], b[j-back:j+len(restB)]
+	// Side a's label serves for both, so that only the values can differ.
+	textA := a[i-back : i+len(restA)]
+	textB := slices.Concat(textA[:back], restB)
 	edit := func(k kind, fromA, toA, fromB, toB int) Edit {
 		return Edit{cause.Difference{Cause: k.cause, What: k.what, A: string(textA[fromA:toA]), B: string(textB[fromB:toB])},
 			i - back + fromA, i - back + toA, j - back + fromB, j - back + toB}
 	}
 	for _, root := range e.roots {
 		for from := back; from >= back-common; from-- {
-			if back-from <= min(len(root[0]), len(root[1])) && bytes.HasPrefix(textA[from:], []byte(root[0])) && bytes.HasPrefix(textB[from:], []byte(root[1])) {
+			if back-from <= min(len(root[0]), len(root[1])) && (back-from < len(root[0]) || back-from < len(root[1])) && bytes.HasPrefix(textA[from:], []byte(root[0])) && bytes.HasPrefix(textB[from:], []byte(root[1])) {
 				return edit(kind{cause: cause.BuildPath, what: "build folder"}, from, from+len(root[0]), from, from+len(root[1])), true
 			}
 		}
 	}
 	for _, k := range e.kinds() {
-		// Side a's label serves for both, so that only the values can differ.
 		fromA, toA := k.around(textA, back)
 		if fromA < back-common {
 			continue
 		}
-		textB = append(append([]byte(nil), textA[:back]...), restB...)
 		fromB, toB := k.around(textB, back)
 		if fromB != fromA || toA == back && toB == back {
 			continue

@@ -112,8 +112,8 @@ func (c *comparison) wordMoved(s alignedSection, i, j int) bool {
 		}
 	}
 	// A jump table's entries count from its start, which is not known; it holds distances to code.
-	target := c.a.sectionAt(hereA + uint64(int32(x)))
-	if int32(x) < 0 && target != nil && target.role == code && c.corresponds(target.addr, target.addr+hereB-hereA+uint64(int32(y-x))) {
+	target := c.a.codeNear(hereA + uint64(int32(x)))
+	if x >= 1<<10 && target != nil && c.corresponds(target.addr, target.addr+hereB-hereA+uint64(int32(y-x))) {
 		return true
 	}
 	if s.a.name == ".dynamic" { // DT_STRSZ, and offsets of the strings that are compared as facts

@@ -261,7 +261,7 @@ func (c *comparison) resizedFunctions(s *section) {
 
 func (c *comparison) place(s *section, offset int) string {
 	if sym, ok := c.a.symbolAt(s.addr + uint64(offset)); ok && s.loaded {
-		return s.name + ", " + sym.name
+		return s.name + ", " + explain.Clip(sym.name)
 	}
 	return s.name
 }

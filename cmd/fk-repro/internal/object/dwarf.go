@@ -88,7 +88,7 @@ func (c *comparison) debugField(e *dwarf.Entry, x, y dwarf.Field) {
 	n, _ := y.Val.(int64)
 	switch {
 	case isText && a != b && x.Attr == dwarf.AttrProducer:
-		c.add(cause.Difference{Cause: cause.Toolchain, What: "compiler and flags", At: "debug information", A: a, B: b})
+		c.add(cause.Difference{Cause: cause.Toolchain, What: "compiler's command line", At: "debug information", A: a, B: b})
 	case isText && a != b:
 		c.text("debug information", a, b)
 	case m != n && x.Attr != dwarf.AttrUpperBound && x.Attr != dwarf.AttrCount: // an array may hold an explained string

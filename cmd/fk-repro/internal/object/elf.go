@@ -55,7 +55,25 @@ func parseELF(raw []byte) (*image, error) {
 		}
 	}
 	m.addNames(names)
+	m.readSlots(f)
 	return m, nil
+}
+
+func (m *image) readSlots(f *elf.File) {
+	const entrySize = 24
+	symbols, _ := f.DynamicSymbols() // a static file has none
+	m.slots = map[uint64]string{}
+	for _, name := range []string{".rela.plt", ".rela.dyn"} {
+		s := m.section(name)
+		if s == nil || f.Class != elf.ELFCLASS64 {
+			continue
+		}
+		for table := s.bytes; len(table) >= entrySize; table = table[entrySize:] {
+			if n := int(elf.R_SYM64(m.order.Uint64(table[8:]))); n > 0 && n <= len(symbols) {
+				m.slots[m.order.Uint64(table)] = symbols[n-1].Name
+			}
+		}
+	}
 }
 
 // objectAddress places the sections of an unlinked file, which all start at 0, apart.
@@ -113,7 +131,7 @@ func (m *image) addELFSection(f *elf.File, from *elf.Section) {
 	case s.name == ".note.gnu.build-id", s.name == ".note.go.buildid":
 		s.role = derived
 		m.blank("build id", s.bytes[min(16, len(s.bytes)):])
-	case s.name == ".gnu_debuglink", from.Type == elf.SHT_SYMTAB, from.Type == elf.SHT_STRTAB && !s.loaded:
+	case s.name == ".gnu_debuglink", s.name == ".relro_padding", from.Type == elf.SHT_SYMTAB, from.Type == elf.SHT_STRTAB && !s.loaded:
 		s.role = derived
 	case from.Flags&elf.SHF_EXECINSTR != 0:
 		s.role = code

@@ -66,7 +66,9 @@ type image struct {
 	dwarf    func() (*dwarf.Data, error)
 	// variables are the strings that Go's linker was given.
 	variables map[string]symbol
-	covered   []explain.Span
+	// slots name what the loader writes at each address.
+	slots   map[uint64]string
+	covered []explain.Span
 }
 
 // Detect reports whether a file that starts with head is compared here.
@@ -157,6 +159,17 @@ func (m *image) section(name string) *section {
 func (m *image) sectionAt(addr uint64) *section {
 	for _, s := range m.sections {
 		if s.loaded && addr-s.addr < s.size {
+			return s
+		}
+	}
+	return nil
+}
+
+// codeNear returns the code that a jump table's entry leads to, though it was counted from the entry and not the table.
+func (m *image) codeNear(addr uint64) *section {
+	const longestTable = 1024
+	for _, s := range m.sections {
+		if s.role == code && addr-s.addr < s.size+longestTable {
 			return s
 		}
 	}

@@ -60,6 +60,15 @@ func imports(m *image) string {
 	return strings.Join(names, " ")
 }
 
+// imported names the symbol behind a slot of the GOT, or behind the x86-64 stub that jumps through one.
+func (m *image) imported(addr uint64) string {
+	stub := m.at(addr)
+	if jump := bytes.Index(stub[:min(len(stub), 8)], []byte{0xff, 0x25}); jump >= 0 && jump+6 <= len(stub) && m.sectionAt(addr).role == code {
+		addr += uint64(jump+6) + uint64(int32(m.order.Uint32(stub[jump+2:])))
+	}
+	return m.slots[addr]
+}
+
 // constants returns the runs between zeros in read-only data, sorted, without jump tables.
 func constants(m *image) []byte {
 	var runs [][]byte
@@ -68,10 +77,19 @@ func constants(m *image) []byte {
 			continue
 		}
 		kept := bytes.Clone(s.bytes)
-		for at := 0; at+4 <= len(kept); at += 4 {
+		for at, table := 0, 0; at+4 <= len(kept); at += 4 {
 			distance := int32(m.order.Uint32(kept[at:]))
-			if target := m.sectionAt(s.addr + uint64(at) + uint64(distance)); distance < 0 && target != nil && target.role == code {
+			toCode := func(from int) bool {
+				target := m.sectionAt(s.addr + uint64(from) + uint64(distance))
+				return distance < 0 && target != nil && target.role == code
+			}
+			if !toCode(table) {
+				table = at
+			}
+			if toCode(table) {
 				clear(kept[at : at+4])
+			} else {
+				table = at + 4
 			}
 		}
 		runs = append(runs, bytes.Split(kept, []byte{0})...)
@@ -120,7 +138,7 @@ func (c *comparison) sameTarget(a, b uint64) bool {
 	case inA == nil || inB == nil:
 		return false
 	case table(inA) || table(inB):
-		return table(inA) && table(inB)
+		return table(inA) && table(inB) && c.a.imported(a) == c.b.imported(b)
 	case namedA && namedB && x.size > 0 && y.size > 0:
 		return x.name == y.name && a-x.addr == b-y.addr
 	case inA.name == ".rodata" && inB.name == ".rodata":
@@ -128,5 +146,5 @@ func (c *comparison) sameTarget(a, b uint64) bool {
 		_, whole := c.explainer.Strings(string(textA), string(textB))
 		return whole || bytes.Contains(textA[:min(4, len(textA))], []byte{0xff}) // a jump table
 	}
-	return inA.role == inB.role && (inA.role != code || a-inA.addr != b-inB.addr || namedA == namedB) && inA.name == inB.name
+	return inA.name == inB.name && (x.name == y.name || inA.role != code)
 }

@@ -116,15 +116,20 @@ func Show(t *view.Terminal, w *bufio.Writer, l record.Line) bool {
 	if l.Type != record.TypeFinding {
 		return false
 	}
-	t.Finding(w, l)
+	style := view.Yellow
+	if l.Get("severity").Str == record.SeverityError {
+		style = view.Red
+	}
+	t.Row(w, l.Place(), style, l.Get("severity").Str, l.Get("message").Str, l.Get("rule").Str)
 	for line := range strings.Lines(l.Get("diff").Str) {
 		style := map[byte]view.Style{'-': view.Red, '+': view.Green, '@': view.Cyan}[line[0]]
-		fmt.Fprintln(w, "    "+t.Paint(style, strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
+		fmt.Fprintln(w, "             "+t.Paint(style, strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
 	}
 	var folded []string
 	for _, what := range l.Get("folded").Array() {
 		folded = append(folded, what.Str)
 	}
 	t.Detail(w, "so these differ too: ", strings.Join(folded, ", "))
+	t.Detail(w, "fix: ", l.Get("fix").Str)
 	return true
 }

@@ -1,0 +1,58 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"fieldkit/cmd/fk-repro/internal/cause"
+)
+
+func causes(t testing.TB, e *Explainer, a, b string) string {
+	var found []string
+	if err := e.Text(strings.NewReader(a), strings.NewReader(b), func(d cause.Difference) { found = append(found, string(d.Cause)) }); err != nil {
+		t.Fatal(err)
+	}
+	slices.Sort(found)
+	return strings.Join(slices.Compact(found), " ")
+}
+
+func TestValues(t *testing.T) {
+	e := New()
+	for _, c := range []struct{ a, b, want string }{
+		{"#Tue Nov 14 22:13:20 UTC 2023", "#Sat Nov 16 00:00:00 CET 2024", "timestamp"},
+		{"Nov  4 2023 22:13:20", "Dec 16 2024 00:00:00", "timestamp"},
+		{"build_time=1700000000", "build_time=1731715200", "timestamp"},
+		{"max_bytes=1700000000", "max_bytes=1731715200", "content"},
+		{"expires: 2024-01-01T00:00:00Z", "expires: 2034-01-01T00:00:00Z", "content"},
+		{"timeout 00:00:30", "timeout 00:05:00", "content"},
+		{"2024-01-01 10:00:00 v1", "2024-01-02 10:00:00 v2", "content timestamp"},
+		{"built by ann@one.example.com", "built by bo@two.example.com", "hostname username"},
+		{"Build-Host: one", "Build-Host: other", "hostname"},
+		{"host = one.example.com", "host = two.example.com", "content"},
+		{"user = nobody", "user = root", "content"},
+		{"/tmp/x1/src/a.c", "/tmp/other/src/a.c", "build-path"},
+		{`C:\one\a.pdb`, `C:\other\a.pdb`, "build-path"},
+		{"/tmp/x/src/a.c", "/tmp/y/src/b.c", "content"},
+		{"/etc/one/app.conf", "/etc/two/app.conf", "content"},
+		{"https://example.com/build/v1/x", "https://example.com/build/v2/x", "content"},
+		{"Generator: wheel (0.40)", "Generator: wheel (0.43.1)", "toolchain"},
+		{"a\r\nb\r\n", "a\nb\n", "line-endings"},
+		{"a\r\nb\r\n", "a\nc\n", "content line-endings"},
+		{"a\nb\n", "b\na\n", "content"},
+	} {
+		if got := causes(t, e, c.a, c.b); got != c.want {
+			t.Errorf("%q against %q: got %q, want %q", c.a, c.b, got, c.want)
+		}
+	}
+}
+
+func FuzzEveryDifferenceIsReported(f *testing.F) {
+	f.Add("built on one at 2024-01-01 10:00:00\x00\x09/tmp/a/b.c", "built on other at 2024-01-02 10:00:00\x00\x0a/tmp/ab/b.c")
+	e := New()
+	f.Fuzz(func(t *testing.T, a, b string) {
+		if (causes(t, e, a, b) == "") != (a == b) || (len(e.Bytes([]byte(a), []byte(b), 0)) == 0) != (a == b) {
+			t.Error("the verdict is wrong")
+		}
+	})
+}
