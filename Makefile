@@ -11,7 +11,7 @@ PACKAGES := $(foreach module,lib scripts $(SOURCES),./$(module)/...)
 # The race detector needs a C compiler; without one the tests run without it.
 RACE ?= $(if $(filter 1,$(shell $(GO) env CGO_ENABLED)),-race)
 
-.PHONY: all test lint bench demo clean help FORCE
+.PHONY: all test lint bench repro demo clean help FORCE
 
 all: $(BINARIES) ## build every tool into bin/ (or one: make bin/fk-NAME)
 
@@ -34,6 +34,9 @@ $(LINTER):
 
 bench: all ## measure each tool beside its peer (BENCH=privacy picks some)
 	$(GO) run ./scripts/bench $(BENCH)
+
+repro: bin/fk-repro ## build every tool twice, in different surroundings, and compare
+	bin/fk-repro --format text --build --artifact bin -- $(MAKE) all
 
 demo: bin/fk-read bin/fk-privacy ## check a sample document for what would leak
 	bin/fk-read testdata/report.docx | bin/fk-privacy --format text; test $$? -eq 3
