@@ -92,25 +92,46 @@ func isChecksumList(member string) bool {
 }
 
 func (c *Comparison) settleChecksums() {
-	var folded []string
+	var folded []claim
 	for _, list := range c.lists {
 		c.settleList(list)
-		folded = append(folded, baseName(list.member))
+		folded = append(folded, claim{list.place, cause.Difference{What: baseName(list.member)}})
 	}
 	for _, claim := range c.claims {
 		if _, ok := c.known(claim.A, claim.B); ok {
-			folded = append(folded, "checksums in "+baseName("the headers/"+claim.member))
+			claim.What = "checksums"
+			folded = append(folded, claim)
 		} else {
 			claim.Cause, claim.What = cause.Content, "checksum or id"
 			c.add(claim.place, claim.Difference)
 		}
 	}
-	if len(c.findings) == 0 && c.noted > 0 {
-		c.fold(place{}, c.noted, strings.Join(folded, ", "))
+	for _, f := range folded {
+		if len(c.findings) == 0 {
+			c.fold(f.place, c.noted, f.What)
+		} else {
+			c.nearest(f.member).fold(f.What)
+		}
 	}
-	for _, what := range folded {
-		c.findings[0].fold(what)
+}
+
+// nearest returns the finding that a checksum in the member most likely follows from:
+// one about a file's bytes, in the same package.
+func (l *ledger) nearest(member string) *Finding {
+	pack, _, _ := strings.Cut(member, "control.tar")
+	if pack == member {
+		pack = member[:strings.LastIndexByte(member, '!')+1]
 	}
+	score := func(f *Finding) (n int) {
+		if strings.HasPrefix(f.Member, pack) {
+			n += 2
+		}
+		if f.Cause.Real() || f.At != "" || f.Line > 0 || f.Format == "pyc" {
+			n++
+		}
+		return n
+	}
+	return slices.MaxFunc(l.findings, func(a, b *Finding) int { return score(a) - score(b) })
 }
 
 // settleList drops the lines that follow from other findings, and compares the rest as text.

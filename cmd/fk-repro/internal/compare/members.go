@@ -82,7 +82,9 @@ func (s *side) take(m *member) *member {
 		return nil
 	}
 	queue := s.waiting[m.key()]
-	s.waiting[m.key()] = queue[1:]
+	if s.waiting[m.key()] = queue[1:]; len(queue) == 1 {
+		delete(s.waiting, m.key())
+	}
 	return queue[0]
 }
 
@@ -192,7 +194,8 @@ func (g *pairing) pair(x, y *member) error {
 	if x.name == "debian-binary" && g.format == "ar" {
 		g.packaging = "deb"
 	}
-	if x.name != "" && x.key() == y.key() {
+	// While both sides keep in step, there is no order to remember.
+	if inStep := x.stored == nil && y.stored == nil && len(g.a.waiting)+len(g.b.waiting) == 0; !inStep && x.name != "" && x.key() == y.key() {
 		g.matched = append(g.matched, match{x.name, x.index, y.index})
 	}
 	p, format := g.inside(x.name), cmp.Or(g.packaging, g.format)

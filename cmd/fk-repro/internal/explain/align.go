@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"fieldkit/cmd/fk-repro/internal/cause"
 )
@@ -159,41 +160,54 @@ func (e *Explainer) counted(a, b []byte, i, j int) (Edit, bool) {
 	return Edit{}, false
 }
 
-// Salvage names the causes among the strings of two runs that could not be aligned.
-func (e *Explainer) Salvage(a, b []byte) []cause.Difference {
-	const most = 40
-	only := func(s, other []byte) (texts []string) {
-		words := func(s []byte) [][]byte {
-			return bytes.FieldsFunc(s, func(r rune) bool { return r < ' ' || r > '~' })
-		}
-		known := map[string]bool{}
-		for _, w := range words(other) {
-			if len(w) >= 8 {
-				known[string(w)] = true
-			}
-		}
-		for _, w := range words(s) {
-			if len(w) >= 8 && len(texts) < most && !known[string(w)] {
-				texts = append(texts, string(w))
-			}
-		}
-		return texts
-	}
-	var all []cause.Difference
-	ys := only(b, a)
-	for _, x := range only(a, b) {
-		for _, y := range ys {
-			found, _ := e.Strings(x, y)
+// Salvage pairs up the strings that only one side has, wherever they lie, and names their causes.
+// A pair that is wholly explained has its place; the others have none.
+func (e *Explainer) Salvage(a, b []byte) []Edit {
+	var all []Edit
+	inB := ownStrings(b, a)
+	for _, x := range ownStrings(a, b) {
+		for n, y := range inB {
+			textA, textB := string(a[x.Start:x.End]), string(b[y.Start:y.End])
+			found, whole := e.Strings(textA, textB)
 			if len(found) == 0 { // the first character may be a length
-				found, _ = e.Strings(x[1:], y[1:])
+				found, _ = e.Strings(textA[1:], textB[1:])
 			}
-			if len(found) > 0 && found[0].Cause != cause.Checksum {
-				all = append(all, found[0])
-				break
+			if len(found) == 0 || found[0].Cause == cause.Checksum {
+				continue
 			}
+			if whole {
+				all, inB = append(all, Edit{found[0], x.Start, x.End, y.Start, y.End}), slices.Delete(inB, n, n+1)
+			} else {
+				all = append(all, Edit{Difference: found[0]})
+			}
+			break
 		}
 	}
 	return all
+}
+
+// ownStrings returns the first few strings of s that other lacks.
+func ownStrings(s, other []byte) (own []Span) {
+	const shortest, most = 8, 40
+	each := func(s []byte, visit func(Span)) {
+		start := 0
+		for i := 0; i <= len(s); i++ {
+			if i == len(s) || s[i] < ' ' || s[i] > '~' {
+				if i-start >= shortest {
+					visit(Span{start, i})
+				}
+				start = i + 1
+			}
+		}
+	}
+	known := map[string]bool{}
+	each(other, func(at Span) { known[string(other[at.Start:at.End])] = true })
+	each(s, func(at Span) {
+		if len(own) < most && !known[string(s[at.Start:at.End])] {
+			own = append(own, at)
+		}
+	})
+	return own
 }
 
 // Bytes compares binary data of no known layout. Base is its offset in the file.
@@ -208,7 +222,9 @@ func (e *Explainer) Bytes(a, b []byte, base int) []cause.Difference {
 		found = append(found, cause.Difference{Cause: cause.Content, What: "data", At: fmt.Sprintf("byte %d", base+at.A),
 			A: Excerpt(a, at.A), B: Excerpt(b, at.B)})
 		if aligned.Lost || len(a) != len(b) {
-			found = append(found, e.Salvage(a[at.A:], b[at.B:])...)
+			for _, edit := range e.Salvage(a, b) {
+				found = append(found, edit.Difference)
+			}
 		}
 	}
 	return found

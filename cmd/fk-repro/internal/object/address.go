@@ -17,7 +17,10 @@ type resize struct{ addrA, addrB, lengthA, lengthB uint64 }
 
 func (c *comparison) noteResize(s alignedSection, edit explain.Edit) {
 	r := resize{s.a.addr + uint64(edit.StartA), s.b.addr + uint64(edit.StartB), uint64(edit.EndA - edit.StartA), uint64(edit.EndB - edit.StartB)}
-	if r.lengthA == r.lengthB || len(c.resized) > 4096 || c.a.language != "rust" {
+	if len(c.resized) > 4096 || !s.a.loaded {
+		return
+	}
+	if c.resized = append(c.resized, r); c.a.language != "rust" {
 		return
 	}
 	// Rust's strings have no end mark, and the length is stored with each pointer to one.
@@ -26,7 +29,6 @@ func (c *comparison) noteResize(s alignedSection, edit explain.Edit) {
 		length := uint64(end + len(".rs"))
 		c.resized = append(c.resized, resize{r.addrA, r.addrB, length, length + r.lengthB - r.lengthA})
 	}
-	c.resized = append(c.resized, r)
 }
 
 func (c *comparison) mapAddresses(aligned []alignedSection) {
@@ -95,7 +97,7 @@ func (c *comparison) wordMoved(s alignedSection, i, j int) bool {
 				return true
 			}
 		}
-		return x >= 1<<16 && c.corresponds(x, y)
+		return x >= 1<<16 && c.corresponds(x, y) || c.lengthInCode(s, i, x, y)
 	}
 	if !s.a.loaded {
 		return c.addendMoved(s, i, x, y)
@@ -118,7 +120,7 @@ func (c *comparison) wordMoved(s alignedSection, i, j int) bool {
 	}
 	if s.a.name == ".dynamic" { // DT_STRSZ, and offsets of the strings that are compared as facts
 		tag := s.a.bytes[i&^15]
-		return len(c.found) > 0 && (tag == 10 || tag == 1 || tag == 14 || tag == 15 || tag == 29)
+		return len(c.found) > 0 && i%16 == 8 && len(c.a.section(".dynstr").data()) != len(c.b.section(".dynstr").data()) && (tag == 10 || tag == 1 || tag == 14 || tag == 15 || tag == 29)
 	}
 	return false
 }
@@ -151,6 +153,23 @@ func (c *comparison) lengthMoved(s alignedSection, i, j int, x, y uint64) bool {
 		// In a position-independent file the loader fills the pointer in.
 		return r.lengthA == x && r.lengthB == y && (pointer == r.addrA || pointer == 0 && c.a.language == "rust" || uint64(c.a.order.Uint32(s.a.bytes[i-4:])) == r.addrA)
 	})
+}
+
+// lengthInCode accepts the length of an explained string, which the compiler has put beside the reference to it.
+func (c *comparison) lengthInCode(s alignedSection, i int, x, y uint64) bool {
+	const reach = 16
+	for _, r := range c.resized {
+		if r.lengthA == r.lengthB || y-x != r.lengthB-r.lengthA {
+			continue
+		}
+		for at := max(0, i-reach); at <= min(i+reach, len(s.a.bytes)-4); at++ {
+			target := s.a.addr + uint64(at) + 4 + uint64(int32(c.a.order.Uint32(s.a.bytes[at:])))
+			if r.addrA-target < x && uint64(len(cString(c.a.at(target)))) == x {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // arm64Reference accepts either half of an ADRP and the ADD, load or store that completes its address.

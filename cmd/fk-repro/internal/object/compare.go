@@ -26,6 +26,8 @@ type comparison struct {
 	changes   []cause.Difference // the content, which becomes one finding
 	moves     []move
 	resized   []resize
+	// debugExplained is set if DWARF itself gave a reason for the debug sections to differ.
+	debugExplained bool
 }
 
 // Compare returns the differences between two compiled files. It overwrites parts of both.
@@ -43,6 +45,7 @@ func Compare(e *explain.Explainer, a, b []byte) ([]cause.Difference, error) {
 		return nil, err
 	}
 	c.debugInfo()
+	c.debugExplained = len(c.found)+len(c.changes) > 0
 	inDebug := c.changes
 	c.changes = nil
 	c.facts()
@@ -157,7 +160,11 @@ type alignedSection struct {
 }
 
 func (c *comparison) align(a, b *section) alignedSection {
-	s := alignedSection{a, b, c.explainer.Align(a.bytes, b.bytes, explain.AlignOptions{Code: a.role == code, Padded: true, HolesA: a.holes, HolesB: b.holes})}
+	options := explain.AlignOptions{Code: a.role == code, Padded: true, HolesA: a.holes, HolesB: b.holes}
+	s := alignedSection{a, b, c.explainer.Align(a.bytes, b.bytes, options)}
+	if s.Lost && a.role == data && a.loaded && len(a.holes) == 0 {
+		c.alignAroundMovedStrings(&s, options)
+	}
 	for _, edit := range s.Edits {
 		edit.At = a.name
 		c.add(edit.Difference)
@@ -166,8 +173,25 @@ func (c *comparison) align(a, b *section) alignedSection {
 	return s
 }
 
+// alignAroundMovedStrings tries again without the explained strings: lld orders strings by their hash.
+func (c *comparison) alignAroundMovedStrings(s *alignedSection, options explain.AlignOptions) {
+	moved := slices.DeleteFunc(c.explainer.Salvage(s.a.bytes, s.b.bytes), func(e explain.Edit) bool {
+		return e.EndA == 0 || !allZero(s.a.bytes[e.EndA:], 1) || !allZero(s.b.bytes[e.EndB:], 1)
+	})
+	for _, e := range moved {
+		options.HolesA = append(options.HolesA, explain.Span{Start: e.StartA, End: e.EndA + 1})
+		options.HolesB = append(options.HolesB, explain.Span{Start: e.StartB, End: e.EndB + 1})
+	}
+	slices.SortFunc(options.HolesB, func(x, y explain.Span) int { return x.Start - y.Start })
+	if again := c.explainer.Align(s.a.bytes, s.b.bytes, options); !again.Lost {
+		s.Alignment = again
+		s.Edits = append(s.Edits, moved...)
+	}
+}
+
 func (c *comparison) sections() {
 	var aligned []alignedSection
+	unmoved := c.unmoved()
 	inB := map[string]*section{}
 	for _, b := range c.b.sections {
 		inB[b.name] = b
@@ -183,6 +207,8 @@ func (c *comparison) sections() {
 		switch {
 		case a.role == derived && !bytes.Equal(a.bytes, b.bytes):
 			c.fold(a.name)
+		case a.role == debug && unmoved && !c.debugExplained && !slices.ContainsFunc(c.found, isRepacked):
+			s = c.align(a, b)
 		case a.role == debug && !bytes.Equal(a.bytes, b.bytes):
 			c.fold("debug sections")
 		case a.role == data || a.role == code:
@@ -204,8 +230,36 @@ func (c *comparison) sections() {
 	for _, s := range aligned {
 		c.leftovers(s)
 	}
+	if unmoved && len(c.changes) == 0 {
+		c.placement()
+	}
 	if c.a.entry != c.b.entry && !c.corresponds(c.a.entry, c.b.entry) {
 		c.add(cause.Difference{Cause: cause.Content, At: "entry point", A: fmt.Sprintf("%#x", c.a.entry), B: fmt.Sprintf("%#x", c.b.entry)})
+	}
+}
+
+func isRepacked(d cause.Difference) bool { return d.Cause == cause.Compression }
+
+// unmoved reports whether no address has a reason to differ. Go's linker may reorder data within a section.
+func (c *comparison) unmoved() bool {
+	return c.a.language != "go" && slices.EqualFunc(c.a.sections, c.b.sections, func(a, b *section) bool {
+		return !a.loaded || a.addr == b.addr && a.size == b.size && (a.role != data || len(c.explainer.Align(a.bytes, b.bytes, explain.AlignOptions{Padded: true}).Shifts) == 0)
+	})
+}
+
+// placement compares the tables of addresses, which must be the same if nothing has moved.
+func (c *comparison) placement() {
+	if !bytes.Equal(c.a.loadTable, c.b.loadTable) {
+		for _, d := range c.explainer.Bytes(c.a.loadTable, c.b.loadTable, 0) {
+			d.At = "loader's table, " + d.At
+			c.add(d)
+		}
+	}
+	for i, x := range c.a.symbols[:min(len(c.a.symbols), len(c.b.symbols))] {
+		if y := c.b.symbols[i]; x != y {
+			c.add(cause.Difference{Cause: cause.Content, At: "symbol table", A: fmt.Sprint(x), B: fmt.Sprint(y)})
+			return
+		}
 	}
 }
 
@@ -242,9 +296,9 @@ func (c *comparison) leftovers(s alignedSection) {
 		c.fold("shifted addresses")
 	}
 	if len(c.changes) > before && s.a.role == data {
-		for _, d := range c.explainer.Salvage(s.a.bytes, s.b.bytes) {
-			d.At = s.a.name
-			c.add(d)
+		for _, edit := range c.explainer.Salvage(s.a.bytes, s.b.bytes) {
+			edit.At = s.a.name
+			c.add(edit.Difference)
 		}
 	}
 }

@@ -56,7 +56,22 @@ func parseELF(raw []byte) (*image, error) {
 	}
 	m.addNames(names)
 	m.readSlots(f)
+	m.addELFLayout(f)
 	return m, nil
+}
+
+// addELFLayout makes a section of what the headers say apart from addresses and sizes.
+func (m *image) addELFLayout(f *elf.File) {
+	var layout []byte
+	for _, p := range f.Progs {
+		layout = fmt.Appendf(layout, "%v %v\x00", p.Type, p.Flags)
+	}
+	for _, s := range f.Sections {
+		if s.Flags&elf.SHF_ALLOC != 0 {
+			layout = fmt.Appendf(layout, "%s %v %v\x00", s.Name, s.Type, s.Flags)
+		}
+	}
+	m.sections = append(m.sections, &section{name: "segment and section flags", bytes: layout})
 }
 
 func (m *image) readSlots(f *elf.File) {
@@ -94,7 +109,7 @@ func (m *image) coverELFHeaders(f *elf.File) {
 	half := func(at int) uint64 { return uint64(m.order.Uint16(m.raw[flags+at:])) }
 	m.note(cause.Content, "ELF flags", word(flags))
 	m.cover(0, half(4))
-	m.cover(programs, half(6)*half(8))
+	m.loadTable = m.cover(programs, half(6)*half(8))
 	m.cover(sections, half(10)*uint64(len(f.Sections)))
 }
 

@@ -40,6 +40,14 @@ type section struct {
 	holes  []explain.Span
 }
 
+// data returns the bytes of a section that may be missing.
+func (s *section) data() []byte {
+	if s == nil {
+		return nil
+	}
+	return s.bytes
+}
+
 type symbol struct {
 	name       string
 	addr, size uint64
@@ -53,17 +61,19 @@ type fact struct {
 
 // An image is an executable or object file, whatever its format.
 type image struct {
-	raw      []byte
-	order    binary.ByteOrder
-	arm64    bool
-	base     uint64 // what a PE's relative addresses count from
-	entry    uint64
-	sections []*section
-	symbols  []symbol // by address
-	facts    []fact
-	linker   string
-	language string
-	dwarf    func() (*dwarf.Data, error)
+	raw   []byte
+	order binary.ByteOrder
+	arm64 bool
+	base  uint64 // what a PE's relative addresses count from
+	entry uint64
+	// loadTable is ELF's program headers, or PE's data directories.
+	loadTable []byte
+	sections  []*section
+	symbols   []symbol // by address
+	facts     []fact
+	linker    string
+	language  string
+	dwarf     func() (*dwarf.Data, error)
 	// variables are the strings that Go's linker was given.
 	variables map[string]symbol
 	// slots name what the loader writes at each address.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/macho"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fieldkit/cmd/fk-repro/internal/cause"
@@ -73,10 +74,10 @@ func parseMachO(raw []byte) (*image, error) {
 			m.cover(word(2), word(3))
 		case lcChainedFixups:
 			m.sections = append(m.sections, &section{name: "fixups", bytes: m.cover(word(2), word(3))})
-		case lcDyldInfoOnly: // rebase, bind, weak bind, lazy bind and export tables; the symbols say the same
-			for i := 2; i < 12; i += 2 {
-				m.cover(word(i), word(i+1))
-			}
+		case lcDyldInfoOnly: // the first and last tables hold addresses, which the sections and symbols repeat
+			m.cover(word(2), word(3))
+			m.cover(word(10), word(11))
+			m.sections = append(m.sections, &section{name: "bindings", bytes: slices.Concat(m.cover(word(4), word(5)), m.cover(word(6), word(7)), m.cover(word(8), word(9)))})
 		case lcMain:
 			if text := f.Segment("__TEXT"); text != nil {
 				m.entry = text.Addr + m.order.Uint64(command[8:])

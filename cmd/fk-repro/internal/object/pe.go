@@ -39,6 +39,11 @@ func parsePE(raw []byte) (*image, error) {
 	m.blank("checksum", optional[64:68])
 	m.cover(uint64(f.PointerToSymbolTable), 18*uint64(f.NumberOfSymbols)+uint64(len(f.StringTable))+4)
 	signature := directories[pe.IMAGE_DIRECTORY_ENTRY_SECURITY]
+	for i, d := range directories {
+		if i != pe.IMAGE_DIRECTORY_ENTRY_SECURITY {
+			m.loadTable = le.AppendUint32(le.AppendUint32(m.loadTable, d.VirtualAddress), d.Size)
+		}
+	}
 	m.blank("signature", m.cover(uint64(signature.VirtualAddress), uint64(signature.Size)))
 
 	for _, from := range f.Sections {
