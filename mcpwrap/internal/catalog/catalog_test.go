@@ -1,0 +1,74 @@
+package catalog
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"go.yaml.in/yaml/v3"
+
+	"fieldkit/lib/scripttest"
+	"fieldkit/mcpwrap/internal/manifest"
+)
+
+func shipped(t *testing.T) *Catalog {
+	t.Setenv("FK_CONFIG", t.TempDir())
+	c := Load([]string{filepath.Join(scripttest.Repository(t), "tools")})
+	for _, broken := range c.Broken {
+		t.Error(broken)
+	}
+	return c
+}
+
+func TestGoalsFindTheirTools(t *testing.T) {
+	tools := shipped(t).Tools
+	for goal, want := range map[string]string{
+		"is this word file safe to send":                "deliver_check",
+		"can I email this spreadsheet to the customer?": "deliver_check",
+		"are there any API keys in my code":             "privacy_scan",
+		"did I ever commit a password":                  "privacy_git",
+		"take my name off this PDF's metadata":          "scrub_file",
+		"get rid of the GPS location in these photos":   "scrub_file",
+		"oops, put it back how it was":                  "undo_restore",
+		"why did the build fail":                        "triage_log",
+		"why do these two tarballs differ":              "repro_compare",
+	} {
+		if got := Names(Rank(tools, goal)); len(got) == 0 || got[0] != want {
+			t.Errorf("%q: got %v, want %s first", goal, got, want)
+		}
+	}
+	if got := Rank(tools, "bake a cake"); len(got) > 0 {
+		t.Errorf("got %v for nonsense", Names(got))
+	}
+}
+
+func TestTheSchemaFitsTheManifestsAndTheCode(t *testing.T) {
+	var schema jsonschema.Schema
+	data, err := os.ReadFile(filepath.Join("..", "..", "manifest.schema.json"))
+	if err != nil || json.Unmarshal(data, &schema) != nil {
+		t.Fatal("cannot read the schema: ", err)
+	}
+	for name, kind := range map[string]reflect.Type{"tool": reflect.TypeFor[manifest.Tool](), "input": reflect.TypeFor[manifest.Input](), "example": reflect.TypeFor[manifest.Example]()} {
+		for field := range kind.Fields() {
+			if key := field.Tag.Get("yaml"); key != "-" && schema.Defs[name].Properties[key] == nil {
+				t.Errorf("the schema's %s lacks %s", name, key)
+			}
+		}
+	}
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, tool := range shipped(t).Tools {
+		var document any
+		if data, err = os.ReadFile(tool.File); err != nil || yaml.Unmarshal(data, &document) != nil {
+			t.Fatal("cannot read ", tool.File)
+		}
+		if err := resolved.Validate(document); err != nil {
+			t.Errorf("%s: %v", tool.File, err)
+		}
+	}
+}

@@ -1,0 +1,16 @@
+version: 1
+tools:
+- name: repro_compare
+  description: Say whether two builds, archives, packages or folders are the same, and if not, the cause and its fix.
+  words: [compare, differ, difference, identical, same, reproducible, deterministic, checksum mismatch, two builds, binaries, tarball, deb, jar]
+  safety: read-only
+  inputs:
+    a: {type: path, access: read, required: true, description: One file or folder.}
+    b: {type: path, access: read, required: true, description: The other.}
+    allow: {type: string, many: true, description: Causes that may differ., values: [timestamp, build-path, file-order, ownership, permissions, compression, hostname, username, toolchain, line-endings]}
+  run: [fk-repro, '--allow={allow}', --, '{a}', '{b}']
+  output: records
+  untrusted: true
+  timeout: 10m
+  examples:
+  - {files: {a.txt: "one\n", b.txt: "one\r\n"}, args: {a: a.txt, b: b.txt}, status: findings, contains: line-endings}
