@@ -2,6 +2,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"fieldkit/cmd/fk-scrub/internal/files"
 	"fieldkit/lib/cli"
 )
@@ -12,6 +14,7 @@ type flags struct {
 }
 
 func main() {
+	debug.SetGCPercent(400) // the default heap is so small that a fifth of the time went to collecting
 	var f flags
 	cli.Main(cli.Tool{
 		Name:    "fk-scrub",

@@ -62,6 +62,7 @@ type Common struct {
 	Where   []string         `group:"Output" sep:"none" placeholder:"'FIELD OP VALUE'" help:"Show only the records that match; repeat for AND. The verdict stays the same."`
 	FailOn  string           `group:"Output" enum:"warning,error" default:"warning" placeholder:"SEVERITY" help:"The least severity that exits 3: warning (default) or error."`
 	Version kong.VersionFlag `help:"Print the version."`
+	Model modelFlag `name:"help-json" hidden:""`
 }
 
 func (c *Common) common() *Common { return c }
@@ -86,7 +87,7 @@ func (r *Run) parse(flags Flags, args []string) error {
 	for _, f := range r.Tool.Formats {
 		formats = append(formats, f.Name)
 	}
-	parser := kong.Must(flags, kong.Name(r.Tool.Name), kong.Help(r.Tool.help), exactStrings(),
+	parser := kong.Must(flags, kong.Name(r.Tool.Name), kong.Help(r.Tool.help), kong.Bind(r.Tool), exactStrings(),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"version": r.Tool.Name + " " + Version, "formats": strings.Join(formats, ", ")})
 	if dashes := slices.Index(args, "--"); dashes > 0 && slices.ContainsFunc(args[:dashes], func(arg string) bool { return slices.Contains(r.Tool.CommandVerbs, arg) }) {

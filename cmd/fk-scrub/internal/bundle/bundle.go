@@ -70,8 +70,9 @@ func Open(data []byte, budget *container.Budget) (*Bundle, error) {
 		if err != nil {
 			return nil, err
 		}
-		p := &Part{Name: f.Name, file: f}
-		p.Data, err = io.ReadAll(content)
+		whole := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead)) // OpenZip has held the sizes to the budget
+		_, err = whole.ReadFrom(content)
+		p := &Part{Name: f.Name, Data: whole.Bytes(), file: f}
 		if content.Close(); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		} else if b.byName[p.Name] != nil {

@@ -31,7 +31,8 @@ func File(place record.Place, data []byte, strip job.Strip, limits container.Lim
 	if len(j.Report.Removals) == 0 {
 		return data, j.Report
 	}
-	again := newJob()
+	again, left := newJob(), newResidue(j.Report.Removals)
+	again.Witness = left.note
 	content(again, cleaned)
 	for _, f := range again.Report.Findings {
 		if f.Rule == record.RuleNotScanned && !slices.Contains(j.Report.Findings, f) {
@@ -45,7 +46,7 @@ func File(place record.Place, data []byte, strip job.Strip, limits container.Lim
 		j.Left("still holds "+r.What+" after cleaning", "save it again from its own program, and scrub that")
 	}
 	j.Place, j.Budget = place, newJob().Budget
-	searchResult(j, cleaned)
+	left.report(j, cleaned)
 	return cleaned, j.Report
 }
 

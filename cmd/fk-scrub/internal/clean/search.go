@@ -13,7 +13,6 @@ import (
 	"fieldkit/cmd/fk-scrub/internal/bundle"
 	"fieldkit/cmd/fk-scrub/internal/job"
 	"fieldkit/cmd/fk-scrub/internal/markup"
-	"fieldkit/cmd/fk-scrub/internal/pdf"
 	"fieldkit/lib/container"
 	"fieldkit/lib/decode"
 	"fieldkit/lib/record"
@@ -28,17 +27,21 @@ type residue struct {
 	shown  map[string]bool
 }
 
-// searchResult reports each removed value that is still somewhere out of sight.
-// One that the text itself shows, like a letter's signature, is the author's to keep.
-func searchResult(j job.Job, cleaned []byte) {
+func newResidue(removals []job.Removal) *residue {
 	const shortest = 5
-	r := residue{hidden: map[string]record.Place{}, shown: map[string]bool{}}
+	r := &residue{hidden: map[string]record.Place{}, shown: map[string]bool{}}
 	stock := []string{"author", "unknown", "anonymous", "microsoft", "admin", "administrator", "owner", "default", "normal", "office", "user"}
-	for _, removal := range j.Report.Removals {
+	for _, removal := range removals {
 		if v := removal.Value; removal.Personal && len(v) >= shortest && !slices.Contains(stock, strings.ToLower(v)) && !slices.Contains(r.values, v) {
 			r.values = append(r.values, v)
 		}
 	}
+	return r
+}
+
+// report finds each removed value that is still somewhere out of sight. One
+// that the text itself shows, like a letter's signature, is the author's to keep.
+func (r *residue) report(j job.Job, cleaned []byte) {
 	if len(r.values) > 0 {
 		r.search(j, cleaned)
 	}
@@ -64,11 +67,7 @@ func (r *residue) search(j job.Job, data []byte) {
 			r.note(inner, []byte(p.Name), false)
 			r.search(inner, p.Data)
 		}
-	case isPDF(data):
-		hidden, shown, _ := pdf.Texts(j, data) // the second pass has opened it
-		for i, text := range append(hidden, shown...) {
-			r.note(j, text, i >= len(hidden))
-		}
+	case isPDF(data): // the second pass has shown us its strings
 	case markup.Looks(data):
 		r.searchMarkup(j, data)
 	default:
@@ -78,7 +77,7 @@ func (r *residue) search(j job.Job, data []byte) {
 }
 
 func (r *residue) worthParsing(j job.Job, data []byte) bool {
-	if container.Detect(data) == container.Zip || isPDF(data) {
+	if container.Detect(data) == container.Zip {
 		return j.Budget.Enter(j.Depth) == nil
 	}
 	return slices.ContainsFunc(r.values, func(v string) bool {

@@ -43,6 +43,8 @@ type Job struct {
 	Budget *container.Budget
 	Depth  int
 	Report *Report
+	// Witness, if set, is shown each string of a PDF, and whether a reader sees it.
+	Witness func(j Job, text []byte, shown bool)
 	// Clean cleans content of any format. It returns the same slice if nothing changed.
 	Clean func(Job, []byte) []byte
 }

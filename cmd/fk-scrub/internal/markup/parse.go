@@ -114,19 +114,25 @@ const space = " \t\r\n"
 
 func (d *Document) startTag(start int, parent *Element) *Element {
 	text := d.text
-	i := start + strings.IndexAny(text[start:], space+"/>")
-	if i <= start+1 || parent == nil && d.Root != nil {
+	i := start + 1
+	for i < len(text) && text[i] > ' ' && text[i] != '/' && text[i] != '>' {
+		i++
+	}
+	if i == start+1 || parent == nil && d.Root != nil {
 		return nil
 	}
 	e := &Element{Name: text[start+1 : i], Local: local(text[start+1 : i]), Parent: parent, doc: d, start: start}
 	for e.open == 0 {
-		rest := strings.TrimLeft(text[i:], space)
-		from := len(text) - len(rest)
+		from := i
+		for from < len(text) && text[from] <= ' ' {
+			from++
+		}
+		rest := text[from:]
 		if strings.HasPrefix(rest, ">") {
 			e.open = from + 1
 		} else if strings.HasPrefix(rest, "/>") {
 			e.open, e.shut, e.end = from+2, from+2, from+2
-		} else if quote := strings.IndexAny(rest, `"'<>`); quote < 2 || rest[quote] == '<' || rest[quote] == '>' {
+		} else if quote := quoteAt(rest); quote < 2 || rest[quote] == '<' || rest[quote] == '>' {
 			return nil
 		} else if length := strings.IndexByte(rest[quote+1:], rest[quote]); length < 0 {
 			return nil
@@ -142,6 +148,16 @@ func (d *Document) startTag(start int, parent *Element) *Element {
 		parent.Children = append(parent.Children, e)
 	}
 	return e
+}
+
+// quoteAt is strings.IndexAny for quotes and angle brackets, without its set-up for each call.
+func quoteAt(s string) int {
+	for i := range len(s) {
+		if c := s[i]; c == '"' || c == '\'' || c == '<' || c == '>' {
+			return i
+		}
+	}
+	return -1
 }
 
 // Looks reports whether data starts as XML does.

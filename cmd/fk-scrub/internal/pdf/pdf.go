@@ -64,6 +64,9 @@ func Clean(j job.Job, data []byte) ([]byte, error) {
 	d.noteTrailer()
 	out := d.write()
 	d.noteLeftovers(data)
+	for i := 0; d.Witness != nil && i < len(d.queue); i++ {
+		d.showStrings("", d.resolve(*types.NewIndirectRef(d.queue[i], 0)))
+	}
 	return out, d.err
 }
 
@@ -187,37 +190,22 @@ func (d *document) noteLeftovers(data []byte) {
 	}
 }
 
-// Texts returns the strings of a PDF that a reader does not see, and its undrawn streams.
-func Texts(j job.Job, data []byte) (hidden, shown [][]byte, err error) {
-	d, err := open(j, data)
-	if err != nil {
-		return nil, nil, err
-	}
-	var walk func(key string, o types.Object)
-	walk = func(key string, o types.Object) {
-		switch o := o.(type) {
-		case types.StringLiteral, types.HexLiteral:
-			if value := []byte(d.text(o)); slices.Contains([]string{"", "Title", "V", "DV", "Contents", "RC", "URI", "Alt", "ActualText", "TU", "T", "D", "Opt", "Names"}, key) {
-				shown = append(shown, value)
-			} else {
-				hidden = append(hidden, value)
-			}
-		case types.Array:
-			for _, inner := range o {
-				walk(key, inner)
-			}
-		case types.Dict:
-			for key, inner := range o {
-				walk(key, inner)
-			}
-		case types.StreamDict:
-			if walk(key, o.Dict); d.name(o.Dict["Subtype"]) == "XML" || d.name(o.Dict["Subtype"]) == "Image" {
-				hidden = append(hidden, o.Raw)
-			}
+// showStrings hands the witness every string, and the streams that are not drawn as text.
+func (d *document) showStrings(key string, o types.Object) {
+	switch o := o.(type) {
+	case types.StringLiteral, types.HexLiteral:
+		d.Witness(d.Job, []byte(d.text(o)), slices.Contains([]string{"", "Title", "V", "DV", "Contents", "RC", "URI", "Alt", "ActualText", "TU", "T", "D", "Opt", "Names"}, key))
+	case types.Array:
+		for _, inner := range o {
+			d.showStrings(key, inner)
+		}
+	case types.Dict:
+		for key, inner := range o {
+			d.showStrings(key, inner)
+		}
+	case types.StreamDict:
+		if d.showStrings(key, o.Dict); d.name(o.Dict["Subtype"]) == "XML" || d.name(o.Dict["Subtype"]) == "Image" {
+			d.Witness(d.Job, o.Raw, false)
 		}
 	}
-	for number := range d.Table {
-		walk("", d.resolve(*types.NewIndirectRef(number, 0)))
-	}
-	return hidden, shown, d.err
 }
