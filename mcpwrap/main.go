@@ -9,6 +9,7 @@ import (
 	"fieldkit/mcpwrap/internal/call"
 	"fieldkit/mcpwrap/internal/manifest"
 	"fieldkit/mcpwrap/internal/server"
+	"fieldkit/mcpwrap/internal/setup"
 	"fieldkit/mcpwrap/internal/trust"
 )
 
@@ -46,6 +47,12 @@ type flags struct {
 	Draft struct {
 		Command []string `arg:"" sep:"none" help:"A program, and perhaps its verb."`
 	} `cmd:"" help:"Print a draft manifest, made from a command's help."`
+	Wire    setup.WireFlags `cmd:"" help:"Add mcpwrap to the MCP hosts on this machine. It previews unless --apply is given."`
+	Doctor  struct{}        `cmd:"" help:"Start the real server, call a tool, and say what is wrong."`
+	Catalog struct {
+		Output  string     `short:"o" required:"" placeholder:"FILE" help:"The page to write."`
+		Session call.Flags `embed:""`
+	} `cmd:"" help:"Write one offline page of all tools."`
 	cli.Common
 }
 
@@ -91,6 +98,16 @@ func (f *flags) run(run *cli.Run) error {
 		return call.Approve(run, f.Approve.ID, func(r call.Result) { call.Emit(run, r) })
 	case "check":
 		return trust.Check(run, f.Check.Session, f.Check.Names)
+	case "wire":
+		return setup.Wire(run, f.Wire)
+	case "doctor":
+		return setup.Doctor(run)
+	case "catalog":
+		s, err := call.NewSession(f.Catalog.Session)
+		if err != nil {
+			return err
+		}
+		return trust.Page(run, s, f.Catalog.Output)
 	case "draft":
 		return trust.Draft(run, f.Draft.Command)
 	}

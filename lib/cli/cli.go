@@ -62,7 +62,7 @@ type Common struct {
 	Where   []string         `group:"Output" sep:"none" placeholder:"'FIELD OP VALUE'" help:"Show only the records that match; repeat for AND. The verdict stays the same."`
 	FailOn  string           `group:"Output" enum:"warning,error" default:"warning" placeholder:"SEVERITY" help:"The least severity that exits 3: warning (default) or error."`
 	Version kong.VersionFlag `help:"Print the version."`
-	Model modelFlag `name:"help-json" hidden:""`
+	Model   modelFlag        `name:"help-json" hidden:""`
 }
 
 func (c *Common) common() *Common { return c }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"fieldkit/lib/record"
+	"fieldkit/lib/sibling"
 	"fieldkit/mcpwrap/internal/manifest"
 )
 
@@ -124,6 +125,16 @@ func (s *Session) call(ctx context.Context, req Request) Result {
 	if req.Progress != nil {
 		p.progress = req.Progress
 	}
+	if !p.screened() {
+		return p.carryOut(ctx, args, apply, req.approved)
+	} else if _, err := sibling.Find(screener); err != nil { // better to know before anything is changed
+		return Failure(&record.Error{Code: "screen-failed", Message: "the screen cannot run: " + err.Error(), Hint: "the owner must install it"})
+	}
+	return p.screen(ctx, p.carryOut(ctx, args, apply, req.approved))
+}
+
+func (p *plan) carryOut(ctx context.Context, args map[string]manifest.Values, apply, approved bool) Result {
+	t := p.tool
 	if !t.Changes() {
 		return p.execute(ctx, t.Run, false, t.Records())
 	}
@@ -133,7 +144,7 @@ func (s *Session) call(ctx context.Context, req Request) Result {
 		return Failure(err)
 	case !apply:
 		return p.preview(ctx, commands)
-	case t.Held() && !req.approved:
+	case t.Held() && !approved:
 		return p.hold(args, commands)
 	}
 	return p.apply(ctx, commands)

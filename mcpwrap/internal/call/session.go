@@ -31,6 +31,8 @@ type Flags struct {
 	Online       bool     `group:"Boundary" help:"Offer the tools whose manifests say that they go online."`
 	TrustForeign bool     `group:"Boundary" help:"Run foreign commands even where they could reach a shut folder."`
 	Manifests    []string `group:"Boundary" sep:"none" placeholder:"PATH" help:"A further manifest, or a folder of them."`
+	Screen       []string `group:"Boundary" sep:"none" placeholder:"DIR" help:"Pass every result about this folder through fk-privacy; . is the first root."`
+	ScreenAction string   `group:"Boundary" enum:"redact,refuse" default:"redact" placeholder:"ACTION" help:"What the screen does with a match: redact (default) or refuse."`
 	MaxCalls     int      `group:"Budgets" default:"1000" placeholder:"N" help:"Calls in one session (default 1000)."`
 	MaxChanges   int      `group:"Budgets" default:"1000" placeholder:"N" help:"Files changed in one session (default 1000)."`
 }
@@ -112,6 +114,11 @@ func (s *Session) drawBoundary() error {
 			return record.Usage("--shut "+dir+" does not exist", "name it from the first root, or in full")
 		}
 		s.limit.Add(dir, nil)
+	}
+	for _, dir := range s.flags.Screen {
+		if _, err := os.Stat(s.place(dir)); err != nil {
+			return record.Usage("--screen "+dir+" does not exist", "name it from the first root, or in full")
+		}
 	}
 	// These hold the owner's private terms, and backups of files from anywhere.
 	for _, private := range []string{settings.ConfigDir(), s.State} {

@@ -27,6 +27,8 @@ import (
 type Flags struct {
 	Session call.Flags `embed:""`
 	Door    bool       `help:"Offer only discover, describe, run and undo, for a small context."`
+	HTTP    bool       `name:"http" help:"Serve streamable HTTP on loopback, with a bearer token."`
+	Port    int        `default:"8765" placeholder:"N" help:"The port for --http (default 8765; 0 picks a free one)."`
 	Budget  cli.Size   `group:"Budgets" default:"8K" placeholder:"SIZE" help:"How much of a result goes into one answer; a cursor gets the rest (default 8K)."`
 }
 
@@ -37,7 +39,7 @@ type server struct {
 	ending context.Context
 }
 
-// Serve speaks MCP on standard input and output until the client leaves.
+// Serve speaks MCP on standard input and output, or over HTTP, until the client leaves.
 func Serve(run *cli.Run, flags Flags) error {
 	run.Use(cli.Format{Name: "mcp", New: func(aside func(record.Line)) record.Format {
 		return func(_ *bufio.Writer, l record.Line) { // standard output is the protocol's
@@ -59,7 +61,11 @@ func Serve(run *cli.Run, flags Flags) error {
 	if why := child.Unconfined(); why != "" {
 		fmt.Fprintln(os.Stderr, "mcpwrap: tools are not confined:", why)
 	}
-	if err := New(run.Context, session, flags).Run(run.Context, &mcp.StdioTransport{}); err != nil && !errors.Is(err, io.EOF) && !strings.Contains(err.Error(), "server is closing") {
+	m := New(run.Context, session, flags)
+	if flags.HTTP {
+		return serveHTTP(run.Context, m, flags.Port, session.State)
+	}
+	if err := m.Run(run.Context, &mcp.StdioTransport{}); err != nil && !errors.Is(err, io.EOF) && !strings.Contains(err.Error(), "server is closing") {
 		return err
 	}
 	return nil

@@ -28,7 +28,7 @@ func Check(run *cli.Run, flags call.Flags, selectors []string) error {
 	if err != nil {
 		return err
 	}
-	reportBroken(run, s)
+	ReportBroken(run, s)
 	tools, err := s.Catalog.Select(slices.Concat(selectors, flags.Tools))
 	if err != nil {
 		return err
@@ -39,12 +39,14 @@ func Check(run *cli.Run, flags call.Flags, selectors []string) error {
 		run.Progress(t.Name)
 		card, path := call.CardOf(t), passPath(s, t)
 		_ = os.Remove(path) // there may be none
-		if card.Trust, err = prove(run.Context, flags, t); err != nil {
+		p := pass{Version: 1, Manifest: t.Hash, Programs: programsHash(t), Trust: carded}
+		if err := p.prove(run.Context, flags, t); err != nil {
 			run.Out.Emit(record.Finding{Rule: "check-failed", Severity: record.SeverityError, Place: record.Place{Path: t.File, At: t.Name},
 				Message: err.Error(), Fix: "mend the manifest or install the program, and check again"})
 			continue
 		}
-		data, _ := json.Marshal(pass{1, t.Hash, programsHash(t), card.Trust}) // strings and a number
+		card.Trust = p.Trust
+		data, _ := json.Marshal(p) // strings and numbers
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)); err != nil {
 			return err
 		}
@@ -60,25 +62,24 @@ func Check(run *cli.Run, flags call.Flags, selectors []string) error {
 	return nil
 }
 
-func prove(ctx context.Context, flags call.Flags, t *manifest.Tool) (string, error) {
+func (p *pass) prove(ctx context.Context, flags call.Flags, t *manifest.Tool) error {
 	programs, err := call.Programs(t)
 	if t.Draft {
-		return "", errors.New("is a draft; review it and delete its draft line")
+		return errors.New("is a draft; review it and delete its draft line")
 	} else if err = cmp.Or(err, checkFlags(ctx, t, programs)); err != nil {
-		return "", err
+		return err
 	}
-	trust := carded
 	for i, example := range t.Examples {
-		undone, err := runExample(ctx, flags, t.Name, example)
+		undone, err := p.runExample(ctx, flags, t.Name, example)
 		if err != nil {
-			return "", fmt.Errorf("example %d: %w", i+1, err)
+			return fmt.Errorf("example %d: %w", i+1, err)
 		} else if undone {
-			trust = verified
-		} else if trust == carded {
-			trust = tested
+			p.Trust = verified
+		} else if p.Trust == carded {
+			p.Trust = tested
 		}
 	}
-	return trust, nil
+	return nil
 }
 
 // helpOf returns what a command prints for --help.
@@ -118,14 +119,14 @@ func checkFlags(ctx context.Context, t *manifest.Tool, programs []string) error 
 }
 
 // runExample calls a tool in a fresh root with its own journal. It reports whether a change was previewed, applied and undone.
-func runExample(ctx context.Context, flags call.Flags, name string, example manifest.Example) (undone bool, err error) {
+func (p *pass) runExample(ctx context.Context, flags call.Flags, name string, example manifest.Example) (undone bool, err error) {
 	dir, err := os.MkdirTemp("", "mcpwrap-check-")
 	if err != nil {
 		return false, err
 	}
 	defer os.RemoveAll(dir)
 	root := filepath.Join(dir, "root")
-	if err := writeFiles(root, example.Files); err != nil {
+	if err := WriteFiles(root, example.Files); err != nil {
 		return false, err
 	}
 	s, err := call.NewSession(call.Flags{Root: []string{root}, Manifests: flags.Manifests, Online: flags.Online, MaxCalls: flags.MaxCalls, MaxChanges: flags.MaxChanges})
@@ -143,7 +144,9 @@ func runExample(ctx context.Context, flags call.Flags, name string, example mani
 	}
 	before := scan()
 	untouched := func() bool { return len(slices.DeleteFunc(before.Diff(scan()), journal.Change.Incidental)) == 0 }
+	start := time.Now()
 	r := s.Call(ctx, call.Request{Tool: t, Args: example.Args})
+	p.Millis = cmp.Or(p.Millis, time.Since(start).Milliseconds(), 1)
 	if !untouched() {
 		return false, errors.New("files changed without apply")
 	} else if t.Safety != manifest.Reversible || r.Status == record.StatusError {
@@ -161,8 +164,9 @@ func runExample(ctx context.Context, flags call.Flags, name string, example mani
 	return true, nil
 }
 
-func writeFiles(root string, files map[string]string) error {
-	err := os.Mkdir(root, 0o700)
+// WriteFiles lays out an example's files.
+func WriteFiles(root string, files map[string]string) error {
+	err := os.MkdirAll(root, 0o700)
 	for name, content := range files {
 		path := filepath.Join(root, name)
 		if !filepath.IsLocal(name) {

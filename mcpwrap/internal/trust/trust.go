@@ -3,6 +3,7 @@ package trust
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -36,6 +37,8 @@ type pass struct {
 	Manifest string `json:"manifest"`
 	Programs string `json:"programs"`
 	Trust    string `json:"trust"`
+	// Millis is how long the first example's first call took.
+	Millis int64 `json:"millis,omitempty"`
 }
 
 func passPath(s *call.Session, t *manifest.Tool) string {
@@ -54,19 +57,28 @@ func programsHash(t *manifest.Tool) string {
 	return hex.EncodeToString(h.Sum(nil))
 }
 
-func level(s *call.Session, t *manifest.Tool) string {
+// latest returns the pass that still holds for a tool, or else only its trust.
+func latest(s *call.Session, t *manifest.Tool) pass {
 	var p pass
 	data, err := os.ReadFile(passPath(s, t))
 	switch {
 	case t.Draft:
-		return draft
+		return pass{Trust: draft}
 	case err == nil && json.Unmarshal(data, &p) == nil && p.Version == 1 && p.Manifest == t.Hash && p.Programs == programsHash(t):
-		return p.Trust
+		return p
 	}
-	return carded
+	return pass{Trust: carded}
 }
 
-func reportBroken(run *cli.Run, s *call.Session) {
+func whyWithheld(s *call.Session, t *manifest.Tool) string {
+	if slices.Contains(s.Offered, t) {
+		return ""
+	}
+	return cmp.Or(s.Withheld(t), "it is not among --tools")
+}
+
+// ReportBroken emits a finding for each manifest that was left out.
+func ReportBroken(run *cli.Run, s *call.Session) {
 	for _, broken := range s.Catalog.Broken {
 		run.Out.Emit(record.Finding{Rule: "bad-manifest", Severity: record.SeverityError, Place: broken.Place, Message: broken.Message, Fix: broken.Hint})
 	}
@@ -76,12 +88,10 @@ func reportBroken(run *cli.Run, s *call.Session) {
 func List(run *cli.Run, s *call.Session) {
 	for _, t := range s.Catalog.Tools {
 		card := call.CardOf(t)
-		if card.Trust, card.Manifest, card.Withheld = level(s, t), t.File, s.Withheld(t); card.Withheld == "" && !slices.Contains(s.Offered, t) {
-			card.Withheld = "it is not among --tools"
-		}
+		card.Trust, card.Manifest, card.Withheld = latest(s, t).Trust, t.File, whyWithheld(s, t)
 		run.Out.Emit(card)
 	}
-	reportBroken(run, s)
+	ReportBroken(run, s)
 	run.Conclude = func(summary record.Summary) record.Record {
 		summary.Message = fmt.Sprintf("%d of %s offered", len(s.Offered), view.Count(len(s.Catalog.Tools), "tool"))
 		if why := child.Unconfined(); why != "" {

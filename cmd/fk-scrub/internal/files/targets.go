@@ -63,7 +63,7 @@ func (b *batch) begin() error {
 		case other != nil:
 			t.problems = append(t.problems, record.Skip{Place: t.item.Place(), Reason: "the same file as " + other.item.Path})
 		default:
-			taken[key], scope = t, append(append(scope, t.target), missingFolders(t.target)...)
+			taken[key], scope = t, append(append(scope, t.target), journal.MissingFolders(t.target)...)
 		}
 	}
 	j, err := journal.Open()
@@ -74,16 +74,6 @@ func (b *batch) begin() error {
 	return err
 }
 
-func missingFolders(path string) (missing []string) {
-	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); err == nil {
-			break
-		}
-		missing = append(missing, dir)
-	}
-	return missing
-}
-
 func (b *batch) write() error {
 	var changes []journal.Change
 	made := map[string]bool{}
@@ -92,7 +82,7 @@ func (b *batch) write() error {
 			continue
 		}
 		changes = append(changes, *t.change)
-		for _, dir := range missingFolders(t.target) {
+		for _, dir := range journal.MissingFolders(t.target) {
 			if !made[dir] {
 				made[dir], changes = true, append(changes, journal.Change{Name: journal.NameOf(dir), After: &journal.State{Type: journal.Folder, Mode: 0o755}})
 			}

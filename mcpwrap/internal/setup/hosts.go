@@ -1,0 +1,86 @@
+// Package setup connects mcpwrap to the MCP hosts on this machine, and says what is wrong when that does not work.
+package setup
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+)
+
+// entryName is our key in every host's list of servers.
+const entryName = "fieldkit"
+
+// A host is a program that starts MCP servers, and where it keeps their list.
+type host struct {
+	name string
+	// mark is a folder that exists if the host is installed.
+	mark string
+	// user and project are its files; project is relative, and empty if it has none.
+	user, project string
+	// key holds the servers. It is empty for Codex, whose file is TOML.
+	key string
+	// kind is the entry's "type", if the host wants one.
+	kind string
+}
+
+func hosts() []host {
+	home, _ := os.UserHomeDir() // without them no host is found
+	native, _ := os.UserConfigDir()
+	xdg := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	zed := filepath.Join(xdg, "zed")
+	if runtime.GOOS == "windows" {
+		zed = filepath.Join(native, "Zed")
+	}
+	in := func(name, mark, file, project, key, kind string) host {
+		return host{name, mark, filepath.Join(mark, file), project, key, kind}
+	}
+	return slices.DeleteFunc([]host{
+		in("Claude Code", filepath.Join(home, ".claude"), "../.claude.json", ".mcp.json", "mcpServers", "stdio"),
+		in("Claude Desktop", filepath.Join(native, "Claude"), "claude_desktop_config.json", "", "mcpServers", ""),
+		in("Cursor", filepath.Join(home, ".cursor"), "mcp.json", ".cursor/mcp.json", "mcpServers", ""),
+		in("VS Code", filepath.Join(native, "Code"), "User/mcp.json", ".vscode/mcp.json", "servers", "stdio"),
+		in("Codex", cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml", ".codex/config.toml", "", ""),
+		in("Gemini CLI", filepath.Join(home, ".gemini"), "settings.json", ".gemini/settings.json", "mcpServers", ""),
+		in("OpenCode", filepath.Join(xdg, "opencode"), "opencode.json", "opencode.json", "mcp", "local"),
+		in("LM Studio", filepath.Join(home, ".lmstudio"), "mcp.json", "", "mcpServers", ""),
+		in("Zed", zed, "settings.json", ".zed/settings.json", "context_servers", ""),
+	}, func(h host) bool { return !filepath.IsAbs(h.mark) })
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// file returns the host's file for the user or for the working folder, or "" if the host is not found.
+func (h host) file(project bool) string {
+	path := h.user
+	if project {
+		path = filepath.FromSlash(h.project)
+	}
+	if h.kind == "local" && exists(path+"c") {
+		path += "c" // opencode.jsonc
+	}
+	if path == "" || !exists(h.mark) && !exists(h.user) && !exists(path) {
+		return ""
+	}
+	return path
+}
+
+// edit returns the host's file with our entry running argv, or without it if argv is nil.
+func (h host) edit(text string, argv []string) (string, error) {
+	if h.key == "" {
+		return editTOML(text, argv)
+	}
+	return h.editJSON(text, argv)
+}
+
+// command returns what our entry in the host's file runs, or nil.
+func (h host) command(text string) ([]string, error) {
+	if h.key == "" {
+		return commandInTOML(text)
+	}
+	return h.commandInJSON(text)
+}
