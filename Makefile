@@ -3,15 +3,20 @@
 GO ?= go
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 LINTER := .cache/golangci-lint-$(lastword $(subst @, ,$(GOLANGCI_LINT)))/golangci-lint
+NFPM_MODULE := github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+NFPM := .cache/nfpm-$(lastword $(subst @, ,$(NFPM_MODULE)))/nfpm
 
 SOURCES := $(patsubst %/go.mod,%,$(wildcard cmd/*/go.mod mcpwrap/go.mod))
 BINARIES := $(addprefix bin/,$(notdir $(SOURCES)))
 PACKAGES := $(foreach module,lib scripts $(SOURCES),./$(module)/...)
 
+TOOLS ?= $(notdir $(SOURCES))
+PREFIX ?= /usr/local
+
 # The race detector needs a C compiler; without one the tests run without it.
 RACE ?= $(if $(filter 1,$(shell $(GO) env CGO_ENABLED)),-race)
 
-.PHONY: all test lint bench repro demo clean help FORCE
+.PHONY: install uninstall dist all test lint bench repro demo clean help FORCE
 
 all: $(BINARIES) ## build every tool into bin/ (or one: make bin/fk-NAME)
 
@@ -38,8 +43,25 @@ bench: all ## measure each tool beside its peer (BENCH=privacy picks some)
 repro: bin/fk-repro ## build every tool twice, in different surroundings, and compare
 	bin/fk-repro --format text --build --artifact bin -- $(MAKE) all
 
-demo: bin/fk-read bin/fk-privacy ## check a sample document for what would leak
-	bin/fk-read testdata/report.docx | bin/fk-privacy --format text; test $$? -eq 3
+demo: bin/fk-deliver bin/fk-scrub bin/fk-read bin/fk-privacy ## ask whether a sample document is safe to send (it is not)
+	@bin/fk-deliver --format text testdata/report.docx; test $$? -eq 3
+
+install: $(addprefix bin/,$(TOOLS)) ## install TOOLS (default: all) into DESTDIR and PREFIX
+	CGO_ENABLED=0 $(GO) run -trimpath ./scripts/pack stage "$(DESTDIR)$(PREFIX)" $(TOOLS)
+
+uninstall: ## remove them again
+	cd "$(DESTDIR)$(PREFIX)" && for t in $(TOOLS); do \
+		rm -f bin/$$t share/man/man1/$$t.1 share/bash-completion/completions/$$t share/zsh/site-functions/_$$t \
+			share/fish/vendor_completions.d/$$t.fish share/fieldkit/tools/$$t.yaml share/doc/$$t/README.md share/doc/$$t/LICENSE share/doc/$$t/NOTICES; \
+		rmdir share/doc/$$t share/fieldkit/tools share/fieldkit 2>/dev/null || :; \
+	done
+
+dist: $(addprefix bin/,$(TOOLS)) $(NFPM) ## packages, archives and source tarballs, into dist/ (PLATFORMS=linux/amd64 for fewer)
+	rm -rf dist
+	CGO_ENABLED=0 $(GO) run -trimpath ./scripts/pack dist dist $(NFPM) $(TOOLS)
+
+$(NFPM):
+	CGO_ENABLED=0 GOBIN=$(abspath $(dir $@)) $(GO) install -trimpath $(NFPM_MODULE)
 
 clean: ## remove what was built
 	rm -rf bin dist .cache

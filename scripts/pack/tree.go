@@ -1,0 +1,80 @@
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+type file struct {
+	data []byte
+	mode fs.FileMode
+}
+
+// A tree is files by their slash-separated paths. Its archives depend on nothing but it and a time.
+type tree map[string]file
+
+func (t tree) names() []string { return slices.Sorted(maps.Keys(t)) }
+
+func (t tree) write(dir string) {
+	for name, f := range t {
+		path := filepath.Join(dir, name)
+		check(os.MkdirAll(filepath.Dir(path), 0o755))
+		check(os.WriteFile(path, f.data, f.mode))
+		check(os.Chmod(path, f.mode)) // whatever the umask
+	}
+}
+
+// add reads the files at and below a path within root.
+func (t tree) add(root, path string) {
+	check(fs.WalkDir(os.DirFS(root), filepath.ToSlash(path), func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			t[name] = file{read(filepath.Join(root, name)), 0o644}
+		}
+		return err
+	}))
+}
+
+func gzipped(data []byte, level int) []byte {
+	var out bytes.Buffer
+	z, err := gzip.NewWriterLevel(&out, level)
+	check(err)
+	_, err = z.Write(data)
+	check(err)
+	check(z.Close())
+	return out.Bytes()
+}
+
+func (t tree) tarGz(top string, when time.Time) []byte {
+	var out bytes.Buffer
+	w := tar.NewWriter(&out)
+	for _, name := range t.names() {
+		check(w.WriteHeader(&tar.Header{Name: top + "/" + name, Mode: int64(t[name].mode), Size: int64(len(t[name].data)), ModTime: when}))
+		_, err := w.Write(t[name].data)
+		check(err)
+	}
+	check(w.Close())
+	return gzipped(out.Bytes(), gzip.DefaultCompression)
+}
+
+func (t tree) zip(top string, when time.Time) []byte {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for _, name := range t.names() {
+		header := &zip.FileHeader{Name: top + "/" + name, Method: zip.Deflate, Modified: when}
+		header.SetMode(t[name].mode)
+		member, err := w.CreateHeader(header)
+		check(err)
+		_, err = member.Write(t[name].data)
+		check(err)
+	}
+	check(w.Close())
+	return out.Bytes()
+}
