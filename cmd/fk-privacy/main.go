@@ -21,6 +21,7 @@ type flags struct {
 	Input     input.Flags     `embed:""`
 	Gitignore bool            `help:"Leave out the files that git ignores."`
 	Redact    bool            `xor:"git" help:"Copy the text through, with every match masked."`
+	Merge     bool            `xor:"git" help:"Join the streams of several scans into one verdict, without scanning again."`
 	ListRules bool            `group:"Rules" xor:"git" help:"List the rules and exit."`
 	Policy    policy.Flags    `embed:""`
 	History   history.Flags   `embed:""`
@@ -65,6 +66,8 @@ func (f *flags) run(run *cli.Run) error {
 		return nil
 	case f.History.Chosen():
 		return history.Run(run, f.History, f.Input.Paths, p, f.Inspect)
+	case f.Merge:
+		return scan.Merge(run, source)
 	case f.Redact:
 		return redact.Run(run, source, p.Engine, f.Inspect)
 	}

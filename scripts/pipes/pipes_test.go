@@ -22,5 +22,6 @@ func TestPipes(t *testing.T) {
 	}
 	params := scripttest.Params(t, tools...)
 	params.Dir = filepath.Join(root, "testdata")
+	t.Run("manuals", func(t *testing.T) { runManuals(t, params) })
 	testscript.Run(t, params)
 }

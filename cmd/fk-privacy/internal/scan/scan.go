@@ -56,16 +56,28 @@ func Run(run *cli.Run, source *input.Source, p *policy.Policy, options inspect.O
 	return err
 }
 
-// once drops a not-scanned finding that fk-read, upstream, has given already.
+// once drops a finding that a tool upstream has given already.
 func once(emit func(record.Record)) func(record.Record) {
-	said := map[record.Place]bool{}
+	type key struct {
+		place             record.Place
+		rule, fingerprint string
+	}
+	said := map[key]bool{}
 	return func(r record.Record) {
-		if l, ok := r.(record.Line); ok && l.Type == record.TypeFinding && l.Get("rule").Str == record.RuleNotScanned {
-			said[l.Place()] = true
-		} else if f, ok := r.(record.Finding); ok && said[f.Place] {
-			return
+		var own key
+		switch r := r.(type) {
+		case record.Line:
+			if r.Type == record.TypeFinding {
+				said[key{r.Place(), r.Get("rule").Str, r.Get("fingerprint").Str}] = true
+			}
+		case record.Finding:
+			own = key{place: r.Place, rule: r.Rule}
+		case policy.Finding:
+			own = key{r.Place, r.Rule, r.Fingerprint}
 		}
-		emit(r)
+		if own.rule == "" || !said[own] {
+			emit(r)
+		}
 	}
 }
 
