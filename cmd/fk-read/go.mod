@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	fieldkit/lib v0.0.0
 	github.com/klauspost/compress v1.20.5
-	github.com/ledongthuc/pdf v0.0.0-20260907135840-6c8c28e0e8a0
+	golang.org/x/text v0.44.0
 )
 
 require (
@@ -18,7 +18,6 @@ require (
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/term v0.48.0 // indirect
-	golang.org/x/text v0.44.0 // indirect
 	golang.org/x/tools v0.52.0 // indirect
 )
 

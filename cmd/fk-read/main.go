@@ -2,15 +2,34 @@
 package main
 
 import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"fieldkit/cmd/fk-read/internal/document"
 	"fieldkit/cmd/fk-read/internal/read"
 	"fieldkit/lib/cli"
 	"fieldkit/lib/container"
+	"fieldkit/lib/decode"
 	"fieldkit/lib/input"
+	"fieldkit/lib/record"
 )
 
 type flags struct {
-	Input  input.Flags      `embed:""`
-	Limits container.Limits `embed:""`
+	Input        input.Flags      `embed:""`
+	Limits       container.Limits `embed:""`
+	Check        bool             `help:"Also report damage, and what a sender may not know is there."`
+	Visible      bool             `xor:"shown" help:"Leave out hidden text, as the text format does."`
+	All          bool             `xor:"shown" help:"Show hidden text in the text format too."`
+	Pages        document.Pages   `placeholder:"1,3-5" help:"Only these pages or slides."`
+	Sheet        []string         `sep:"none" placeholder:"NAME" help:"Only this sheet; may be repeated."`
+	Outline      bool             `help:"Only the headings."`
+	MaxChars     uint32           `placeholder:"N" help:"Stop after N characters; the summary says how to go on."`
+	From         uint32           `placeholder:"N" help:"Start after N characters."`
+	PasswordFile string           `placeholder:"FILE" help:"Passwords for PDFs, one a line."`
+	MaxTime      time.Duration    `group:"Limits" default:"10m" help:"How long one file may take."`
 	cli.Common
 }
 
@@ -25,7 +44,28 @@ func main() {
 			{Purpose: "Check it for what would leak", Command: "fk-read report.docx | fk-privacy"},
 		},
 	}, &f, func(run *cli.Run) error {
+		s := &document.Selection{Visible: f.Visible || !run.WritesRecords() && !f.All, Outline: f.Outline,
+			Pages: f.Pages, Sheets: f.Sheet, From: int(f.From), MaxChars: int(f.MaxChars)}
+		o := read.Options{Limits: f.Limits, Selection: s, Check: f.Check, MaxTime: f.MaxTime}
+		if f.PasswordFile != "" {
+			data, err := os.ReadFile(f.PasswordFile)
+			if err != nil {
+				return err
+			}
+			o.Passwords = strings.FieldsFunc(decode.String(data), func(r rune) bool { return r == '\n' || r == '\r' })
+		}
+		run.Conclude = func(summary record.Summary) record.Record {
+			if s.LeftOut > 0 {
+				summary.Message += "; hidden text was left out, and --all shows it"
+			}
+			if s.Next > 0 { // of a repeated flag, the last counts
+				args := slices.DeleteFunc(os.Args[1:], func(a string) bool { return strings.HasPrefix(a, "--from=") })
+				end := slices.Index(append(slices.Clip(args), "--"), "--")
+				summary.Next = slices.Concat([]string{"fk-read"}, args[:end], []string{"--from=" + strconv.Itoa(s.Next)}, args[end:])
+			}
+			return summary
+		}
 		// fk-privacy asks for one path at a time and awaits each answer.
-		return read.Run(run, &input.Source{Flags: f.Input, Repeats: f.Input.Stdin == "paths"}, f.Limits)
+		return read.Run(run, &input.Source{Flags: f.Input, Repeats: f.Input.Stdin == "paths"}, o)
 	})
 }

@@ -4,32 +4,41 @@ package read
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
 	"fieldkit/cmd/fk-read/internal/document"
 	"fieldkit/cmd/fk-read/internal/ooxml"
 	"fieldkit/cmd/fk-read/internal/pdftext"
 	"fieldkit/lib/cli"
 	"fieldkit/lib/container"
+	"fieldkit/lib/decode"
 	"fieldkit/lib/input"
 	"fieldkit/lib/record"
 )
 
 type facts struct {
 	record.File
-	Format string `json:"format,omitempty"`
-	Read   string `json:"read"`
+	document.Facts
+	Read string `json:"read"`
 }
 
 // Run reads every input.
-func Run(run *cli.Run, source *input.Source, limits container.Limits) error {
+func Run(run *cli.Run, source *input.Source, o Options) error {
 	err := source.Each(run, func(item input.Item) {
 		switch item.Kind {
 		case input.File, input.Content:
 			run.Progress(item.Path)
-			out := &document.Output{Place: item.Place(), Emit: run.Out.Emit}
-			f := facts{File: record.File{Place: item.Place()}, Format: one(item, limits, out), Read: "all"}
+			out := &document.Output{Place: item.Place(), Input: &document.Input{Emit: run.Out.Emit, Check: o.Check,
+				Selection: o.Selection, Deadline: time.Now().Add(o.MaxTime),
+				Open:   func(out *document.Output, content io.Reader) { open(out, content, o.Limits) },
+				Unlock: func(_ record.Place, try func(string) bool) bool { return slices.ContainsFunc(o.Passwords, try) }}}
+			one(item, o.Limits, out)
+			f := facts{File: record.File{Place: item.Place()}, Facts: out.Facts, Read: "all"}
 			if out.Partial {
 				f.Read = "part"
 			}
@@ -48,11 +57,24 @@ func Run(run *cli.Run, source *input.Source, limits container.Limits) error {
 	return err
 }
 
-func one(item input.Item, limits container.Limits, out *document.Output) (format string) {
+// Options say how to read.
+type Options struct {
+	Limits    container.Limits
+	Selection *document.Selection
+	Check     bool
+	MaxTime   time.Duration
+	Passwords []string
+}
+
+func one(item input.Item, limits container.Limits, out *document.Output) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			out.Partial = true
-			out.Emit(record.Panicked(out.Place, cause))
+			if abort, ok := cause.(document.Abort); !ok {
+				out.Emit(record.Panicked(out.Place, cause))
+			} else if abort.Err != nil {
+				out.Emit(container.NotScanned(out.Place, abort.Err))
+			}
 		}
 	}()
 	content := item.Reader
@@ -61,33 +83,92 @@ func one(item input.Item, limits container.Limits, out *document.Output) (format
 		if err != nil {
 			out.Partial = true
 			out.Emit(input.Unreadable(out.Place, err))
-			return ""
+			return
 		}
 		defer f.Close()
 		content = io.NewSectionReader(f, 0, info.Size())
 	}
+	open(out, content, limits)
+	if err := out.Unmatched(); err != nil {
+		out.Emit(err)
+	}
+}
+
+func open(out *document.Output, content io.Reader, limits container.Limits) {
+	defer out.Close()
 	whole, release, err := container.Spool(content)
 	if err == nil {
 		defer release()
-		format, err = dispatch(whole, limits.Budget(whole.Size()), out)
+		if out.Budget == nil {
+			out.Budget = limits.Budget(whole.Size())
+		}
+		err = dispatch(whole, out)
 	}
-	if errors.Is(err, errors.ErrUnsupported) {
-		out.Unread("", "is not a docx, xlsx, pptx or PDF document", "save it in one of those formats")
-	} else if err != nil {
-		out.Partial = true
-		out.Emit(container.NotScanned(out.Place, err))
+	if err != nil {
+		out.Failed(document.Structure, "", err)
 	}
-	return format
+	ext := strings.ToLower(filepath.Ext(cmp.Or(out.Place.Member, out.Place.Path)))
+	if out.Format != "" && ext != "."+out.Format && slices.Contains([]string{".pdf", ".docx", ".xlsx", ".pptx", ".doc", ".xls"}, ext) {
+		out.Notice(document.Extension, "", "it is "+out.Format)
+	}
 }
 
-func dispatch(whole *io.SectionReader, budget *container.Budget, out *document.Output) (string, error) {
+func dispatch(whole *io.SectionReader, out *document.Output) error {
 	head := make([]byte, 1024)
 	n, _ := whole.ReadAt(head, 0) // a fault shows again in the reader
-	switch {
-	case container.Detect(head[:n]) == container.Zip:
-		return ooxml.Read(whole, budget, out)
-	case bytes.Contains(head[:n], []byte("%PDF-")):
-		return "pdf", pdftext.Read(whole, out)
+	head = head[:n]
+	packing := container.Detect(head)
+	if packing == container.Zip {
+		z, err := container.OpenZip(whole, out.Budget)
+		if err != nil {
+			return err
+		}
+		for _, f := range z.File {
+			if f.Name == "_rels/.rels" {
+				ooxml.Read(z, out)
+				return nil
+			} else if f.Name == "mimetype" {
+				out.Unread("", "is an OpenDocument or EPUB file, which cannot be read here", "save it as docx, xlsx, pptx or PDF")
+				return nil
+			}
+		}
 	}
-	return "", errors.ErrUnsupported
+	switch encoding, _ := decode.Sniff(head); {
+	case packing.Compressed():
+		stream, err := container.Decompress(packing, whole, out.Budget)
+		if err != nil {
+			return err
+		}
+		defer stream.Close()
+		out.Depth++
+		if err = out.Budget.Enter(out.Depth); err == nil {
+			out.Open(out, stream)
+		}
+		return err
+	case packing != "":
+		out.Format = string(packing)
+		return container.Walk(packing, whole, out.Budget, func(e container.Entry, content io.Reader) error {
+			if e.Mode.IsRegular() {
+				out.Embedded(cmp.Or(e.Name, e.Note), content)
+			}
+			return nil
+		})
+	case bytes.Contains(head, []byte("%PDF-")):
+		out.Format = "pdf"
+		return pdftext.Read(whole, out)
+	case out.Depth > 0 && (bytes.HasPrefix(head, []byte("\xff\xd8\xff")) || bytes.HasPrefix(head, []byte("\x89PNG"))):
+		out.Pictures++
+	case encoding == decode.Binary || bytes.HasPrefix(head, []byte("{\\rtf")):
+		out.Unread("", "is in a format that cannot be read here, or is an encrypted Office file", "save it as docx, xlsx, pptx or PDF, without a password")
+	default:
+		out.Format = "text"
+		data, err := document.ReadAll(whole)
+		line := 1
+		for text := range strings.SplitSeq(strings.ReplaceAll(decode.String(data), "\r\n", "\n"), "\n\n") {
+			out.Add("", document.Block{Place: record.Place{Line: line + len(text) - len(strings.TrimLeft(text, "\n"))}, Kind: document.Paragraph, Text: text})
+			line += strings.Count(text, "\n") + 2
+		}
+		return err
+	}
+	return nil
 }

@@ -1,0 +1,236 @@
+package ooxml
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"fieldkit/cmd/fk-read/internal/document"
+	"fieldkit/cmd/fk-read/internal/numfmt"
+	"fieldkit/cmd/fk-read/internal/xmlscan"
+)
+
+type workbook struct {
+	*reader
+	// shared holds all shared strings end to end, which costs far less than a string each.
+	shared   []byte
+	ends     []int
+	formats  []numfmt.Format
+	from1904 bool
+	people   map[string]*node
+	formulas map[string]sharedFormula
+	value    []byte
+}
+
+type sharedFormula struct {
+	text        string
+	column, row int
+}
+
+func (r *reader) workbook(main string, root *node) {
+	rels := r.related(main)
+	w := &workbook{reader: r, ends: []int{0}, from1904: root.Child("workbookPr").Bool("date1904"), people: index(r.tree(rels.first("person")), "person", "id")}
+	r.scan(rels.first("sharedStrings"), func(s *xmlscan.Scanner) {
+		for s.Child(1) {
+			w.shared = richText(s, w.shared)
+			w.ends = append(w.ends, len(w.shared))
+		}
+	})
+	styles := r.tree(rels.first("styles"))
+	codes := index(styles.Child("numFmts"), "numFmt", "numFmtId")
+	for xf := range styles.Child("cellXfs").Elements() {
+		w.formats = append(w.formats, numfmt.Parse(cmp.Or(codes[xf.Attr("numFmtId")].Attr("formatCode"), numfmt.BuiltIn(xf.Int("numFmtId", 0)))))
+	}
+	for n := range root.Child("sheets").Elements() {
+		part, name := r.target(main, n.Prefixed("id")), n.Attr("name")
+		if r.done[part] = true; r.out.Sheet(name) {
+			w.sheet(part, name, cmp.Or(n.Attr("state"), "visible") != "visible")
+		}
+	}
+	r.out.Rest()
+	r.out.Property(document.Properties, "absPath", root.Find("absPath").Attr("url"))
+	r.out.Property(document.Properties, "userName", root.Child("fileSharing").Attr("userName"))
+	for _, n := range root.All("definedName") {
+		r.out.Meta("names", n.Attr("name"), n.Text())
+	}
+}
+
+// richText appends a string's runs, without their phonetic guides.
+func richText(s *xmlscan.Scanner, text []byte) []byte {
+	for depth := s.Depth(); s.Child(depth); {
+		if name := string(s.Name()); name == "t" {
+			text = s.AppendText(text)
+		} else if name == "r" {
+			text = richText(s, text)
+		}
+	}
+	return text
+}
+
+// unescape decodes _x000D_ and its like.
+func unescape(s string) string {
+	if !strings.Contains(s, "_x") {
+		return s
+	}
+	var out strings.Builder
+	for i := 0; i < len(s); i++ {
+		if s[i] == '_' && i+6 < len(s) && s[i+1] == 'x' && s[i+6] == '_' {
+			if code, err := strconv.ParseUint(s[i+2:i+6], 16, 16); err == nil {
+				out.WriteRune(rune(code))
+				i += 6
+				continue
+			}
+		}
+		out.WriteByte(s[i])
+	}
+	return out.String()
+}
+
+func (w *workbook) sheet(part, name string, hidden bool) {
+	grid := w.out.NewGrid(name, hidden)
+	w.formulas = map[string]sharedFormula{}
+	w.scan(part, func(s *xmlscan.Scanner) {
+		for s.Child(1) {
+			switch string(s.Name()) {
+			case "sheetData":
+				w.rows(s, grid)
+			case "cols":
+				for n := range s.Tree().Elements() {
+					if n.Bool("hidden") {
+						grid.HideColumns(n.Int("min", 1)-1, n.Int("max", 1)-1)
+					}
+				}
+			case "headerFooter":
+				s.Tree().Leaves(func(n *node, text string) {
+					w.out.Add(name, block{Kind: strings.ToLower(n.Name[max(0, len(n.Name)-6):]), Text: document.PrintedText(text), Hidden: hidden})
+				})
+			case "dataValidations":
+				s.Tree().Leaves(func(_ *node, text string) { w.out.Meta(name, "validation", text) })
+			}
+		}
+	})
+	rels, threaded := w.related(part), map[string]bool{}
+	for _, drawing := range rels.of("drawing") {
+		w.shapes(drawing, name, w.tree(drawing), block{Kind: document.Paragraph, Hidden: hidden})
+	}
+	for n := range w.tree(rels.first("threadedComment")).Elements() {
+		threaded[n.Attr("ref")] = true
+		w.out.Add(name+"!"+n.Attr("ref"), block{Kind: document.Comment, Text: n.Child("text").Text(), Author: w.people[n.Attr("personId")].Attr("displayName")})
+	}
+	comments := w.tree(rels.first("comments"))
+	authors := comments.All("author")
+	for _, n := range comments.All("comment") {
+		b := block{Kind: document.Comment}
+		if i := n.Int("authorId", -1); i >= 0 && i < len(authors) {
+			b.Author = authors[i].Text()
+		}
+		if b.Text, _ = w.runs(part, n); !threaded[n.Attr("ref")] {
+			w.out.Add(name+"!"+n.Attr("ref"), b)
+		}
+	}
+}
+
+func (w *workbook) rows(s *xmlscan.Scanner, grid *document.Grid) {
+	for row := 1; s.Child(2); row++ {
+		hidden := false
+		for name, value := s.NextAttr(); name != nil; name, value = s.NextAttr() {
+			if string(name) == "r" {
+				_, row = document.ParseCell(value)
+			} else if string(name) == "hidden" {
+				hidden = string(value) == "1" || string(value) == "true"
+			}
+		}
+		for column := 0; s.Child(3); column++ {
+			column = w.cell(s, grid, column, row)
+		}
+		grid.EndRow(row, hidden)
+	}
+}
+
+// cell reads one cell, and returns the column that it turned out to be in.
+func (w *workbook) cell(s *xmlscan.Scanner, grid *document.Grid, column, row int) int {
+	var kind byte // the last letter of the type: s shared, r string, b boolean, e error, d date, n number
+	var format numfmt.Format
+	for name, value := s.NextAttr(); name != nil; name, value = s.NextAttr() {
+		switch {
+		case string(name) == "r":
+			column, _ = document.ParseCell(value)
+		case string(name) == "t" && len(value) > 0:
+			kind = value[len(value)-1]
+		case string(name) == "s":
+			if i, err := strconv.Atoi(string(value)); err == nil && i >= 0 && i < len(w.formats) {
+				format = w.formats[i]
+			}
+		}
+	}
+	value, formula, text := w.value[:0], "", ""
+	for s.Child(4) {
+		switch string(s.Name()) {
+		case "v":
+			value = s.AppendText(value)
+		case "is":
+			value, kind = richText(s, value[:0]), 'r'
+		case "f":
+			f := s.Tree()
+			if formula = f.Text(); f.Attr("t") == "shared" && formula != "" {
+				w.formulas[f.Attr("si")] = sharedFormula{formula, column, row}
+			} else if first := w.formulas[f.Attr("si")]; formula == "" {
+				formula = shift(first.text, column-first.column, row-first.row)
+			}
+		}
+	}
+	switch w.value = value; {
+	case len(value) == 0:
+	case kind == 's':
+		if i, err := strconv.Atoi(string(value)); err == nil && i >= 0 && i < len(w.ends)-1 {
+			text = unescape(string(w.shared[w.ends[i]:w.ends[i+1]]))
+		} else {
+			w.out.Notice(document.Relationship, grid.At(column, row), "a shared string")
+		}
+	case kind == 'b' && value[0] == '0':
+		text = "FALSE"
+	case kind == 'b':
+		text = "TRUE"
+	case kind == 'e':
+		text = string(value)
+		w.out.Notice(document.FormulaError, grid.At(column, row), text)
+	case kind == 0 || kind == 'n':
+		if v, err := strconv.ParseFloat(string(value), 64); err == nil {
+			text = format.Show(v, w.from1904)
+			break
+		}
+		fallthrough
+	default:
+		text = unescape(string(value))
+	}
+	grid.Set(column, row, text, formula)
+	return column
+}
+
+// shift moves a formula's relative references, as filling it into another cell does.
+func shift(formula string, columns, rows int) string {
+	const letters, digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
+	var out strings.Builder
+	for formula != "" {
+		n := len(formula) - len(strings.TrimLeft(formula, letters+digits+"$_.abcdefghijklmnopqrstuvwxyz"))
+		if c := formula[0]; c == '"' || c == '\'' {
+			n = strings.IndexByte(formula[1:], c) + 2
+		}
+		word, rest := formula[:max(n, 1)], formula[max(n, 1):]
+		head := strings.TrimRight(word, digits)
+		name := strings.TrimSuffix(strings.TrimPrefix(head, "$"), "$")
+		if head != word && name != "" && len(name) <= 3 && strings.Trim(name, letters) == "" && !strings.HasPrefix(rest, "(") && !strings.HasPrefix(rest, "!") {
+			column, row := document.ParseCell(word)
+			if word[0] != '$' {
+				column += columns
+			}
+			if !strings.HasSuffix(head, "$") {
+				row += rows
+			}
+			word = strings.Replace(head, name, document.ColumnName(max(column, 0)), 1) + strconv.Itoa(row)
+		}
+		out.WriteString(word)
+		formula = rest
+	}
+	return out.String()
+}

@@ -1,0 +1,305 @@
+// Package pdf opens a PDF and yields its objects: cross-reference tables and
+// streams, object streams, filters, the standard security handler, earlier
+// revisions, and a rebuild when the table is wrong.
+//
+// ledongthuc/pdf cannot open PDF 2.0, AES-256, RC4-40 or a file with a bad
+// table, and neither it nor pdfcpu can open an earlier revision in place or
+// charge what a stream inflates to against a budget. Page content needs this
+// package's lexer in any case.
+package pdf
+
+import (
+	"bytes"
+	"strconv"
+)
+
+// A Kind is a type of object.
+type Kind uint8
+
+// The kinds. A Keyword is an operator, or any other bare word.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Name
+	Array
+	Dict
+	Stream
+	Ref
+	Keyword
+	EOF
+)
+
+const maxNesting = 100
+
+// An Object is a value as written. A Dict or Stream has keys and values in turn
+// in Items. Num is a Ref's object number.
+type Object struct {
+	Kind  Kind
+	Num   float64
+	Bytes []byte
+	Items []Object
+	body  *body
+}
+
+// A body is where a stream's data starts, and whose key decrypts it.
+type body struct {
+	offset   int64
+	num, gen int
+}
+
+// Is reports whether the object is that name or keyword.
+func (o Object) Is(word string) bool {
+	return (o.Kind == Name || o.Kind == Keyword) && string(o.Bytes) == word
+}
+
+// A Lexer reads objects from file, page or CMap syntax. They may share memory with Data.
+type Lexer struct {
+	Data []byte
+	Pos  int
+	// refs is set where "1 0 R" is a reference.
+	refs bool
+}
+
+func isSpace(c byte) bool {
+	return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t' || c == '\f' || c == 0)
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func endsWord(c byte) bool {
+	switch c {
+	case ' ', '\n', '\r', '\t', '\f', 0, '(', ')', '<', '>', '[', ']', '{', '}', '/', '%':
+		return true
+	}
+	return false
+}
+
+func (l *Lexer) skipSpace() {
+	for ; l.Pos < len(l.Data); l.Pos++ {
+		if c := l.Data[l.Pos]; c == '%' {
+			for l.Pos+1 < len(l.Data) && l.Data[l.Pos+1] != '\n' && l.Data[l.Pos+1] != '\r' {
+				l.Pos++
+			}
+		} else if !isSpace(c) {
+			return
+		}
+	}
+}
+
+// Next returns the next object or keyword.
+func (l *Lexer) Next() Object { return l.next(0) }
+
+func (l *Lexer) next(depth int) Object {
+	if l.skipSpace(); l.Pos >= len(l.Data) {
+		return Object{Kind: EOF}
+	}
+	start, c := l.Pos, l.Data[l.Pos]
+	l.Pos++
+	doubled := l.Pos < len(l.Data) && l.Data[l.Pos] == c
+	switch {
+	case isDigit(c) || c == '-' || c == '.' || c == '+':
+		l.Pos = start
+		return l.number()
+	case c == '/':
+		return Object{Kind: Name, Bytes: unescapeName(l.word())}
+	case c == '(':
+		return Object{Kind: String, Bytes: l.literal()}
+	case c == '<' && !doubled:
+		digits, _, _ := bytes.Cut(l.Data[l.Pos:], []byte(">"))
+		l.Pos = min(l.Pos+len(digits)+1, len(l.Data))
+		return Object{Kind: String, Bytes: unhex(digits)}
+	case c == '[' && depth < maxNesting:
+		return l.items(Array, "]", depth)
+	case c == '<' && depth < maxNesting:
+		l.Pos++
+		return l.items(Dict, ">>", depth)
+	case c == '>' && doubled:
+		l.Pos++
+	case !endsWord(c):
+		l.word()
+	}
+	word := l.Data[start:l.Pos]
+	switch string(word) {
+	case "true":
+		return Object{Kind: Bool, Num: 1}
+	case "false":
+		return Object{Kind: Bool}
+	case "null":
+		return Object{}
+	}
+	return Object{Kind: Keyword, Bytes: word}
+}
+
+func (l *Lexer) word() []byte {
+	start := l.Pos
+	for l.Pos < len(l.Data) && !endsWord(l.Data[l.Pos]) {
+		l.Pos++
+	}
+	return l.Data[start:l.Pos]
+}
+
+func (l *Lexer) number() Object {
+	value, scale, sign, fraction := 0.0, 1.0, 1.0, false
+	for ; l.Pos < len(l.Data) && (l.Data[l.Pos] == '-' || l.Data[l.Pos] == '+'); l.Pos++ {
+		if l.Data[l.Pos] == '-' {
+			sign = -1
+		}
+	}
+	for ; l.Pos < len(l.Data); l.Pos++ {
+		if c := l.Data[l.Pos]; c == '.' && !fraction {
+			fraction = true
+		} else if !isDigit(c) {
+			break
+		} else if value < 1e15 && scale < 1e15 {
+			if value = value*10 + float64(c-'0'); fraction {
+				scale *= 10
+			}
+		}
+	}
+	if l.refs && !fraction && l.reference() {
+		return Object{Kind: Ref, Num: value}
+	}
+	return Object{Kind: Number, Num: sign * value / scale}
+}
+
+// reference consumes a generation and R, if they follow.
+func (l *Lexer) reference() bool {
+	start := l.Pos
+	if l.skipSpace(); l.Pos < len(l.Data) && isDigit(l.Data[l.Pos]) {
+		l.word()
+		if l.skipSpace(); string(l.word()) == "R" {
+			return true
+		}
+	}
+	l.Pos = start
+	return false
+}
+
+func (l *Lexer) items(kind Kind, end string, depth int) Object {
+	o := Object{Kind: kind, Items: make([]Object, 0, 8)}
+	for len(o.Items) < 1<<21 {
+		item := l.next(depth + 1)
+		switch {
+		case item.Kind == EOF || item.Kind == Keyword && (item.Is(end) || item.Is("endobj")):
+			if kind == Dict && len(o.Items)%2 == 1 {
+				o.Items = append(o.Items, Object{})
+			}
+			return o
+		case kind == Array || len(o.Items)%2 == 1 || item.Kind == Name:
+			o.Items = append(o.Items, item)
+		}
+	}
+	return o
+}
+
+func (l *Lexer) literal() []byte {
+	start, escaped := l.Pos, false
+	for open := 1; l.Pos < len(l.Data); l.Pos++ {
+		switch l.Data[l.Pos] {
+		case '\\':
+			escaped = true
+			l.Pos++
+		case '(':
+			open++
+		case ')':
+			open--
+		}
+		if open == 0 {
+			break
+		}
+	}
+	raw := l.Data[start:min(l.Pos, len(l.Data))]
+	if l.Pos = min(l.Pos+1, len(l.Data)); escaped {
+		return unescapeString(raw)
+	}
+	return raw
+}
+
+func unescapeString(raw []byte) []byte {
+	out := make([]byte, 0, len(raw))
+	for i := 0; i < len(raw); i++ {
+		c := raw[i]
+		if c == '\\' && i+1 < len(raw) {
+			i++
+			c = raw[i]
+			if k := bytes.IndexByte([]byte("nrtbf"), c); k >= 0 {
+				c = "\n\r\t\b\f"[k]
+			} else if c-'0' < 8 {
+				c -= '0'
+				for n := 1; n < 3 && i+1 < len(raw) && raw[i+1]-'0' < 8; n++ {
+					i++
+					c = c<<3 | (raw[i] - '0')
+				}
+			} else if c == '\r' || c == '\n' {
+				if c == '\r' && i+1 < len(raw) && raw[i+1] == '\n' {
+					i++
+				}
+				continue
+			}
+		}
+		out = append(out, c)
+	}
+	return out
+}
+
+func unescapeName(raw []byte) []byte {
+	if bytes.IndexByte(raw, '#') < 0 {
+		return raw
+	}
+	var out []byte
+	for i := 0; i < len(raw); i++ {
+		c := raw[i]
+		if c == '#' && i+2 < len(raw) {
+			if n, err := strconv.ParseUint(string(raw[i+1:i+3]), 16, 8); err == nil {
+				c, i = byte(n), i+2
+			}
+		}
+		out = append(out, c)
+	}
+	return out
+}
+
+func unhex(digits []byte) []byte {
+	out, high := make([]byte, 0, (len(digits)+1)/2), true
+	for _, c := range digits {
+		switch {
+		case isDigit(c):
+			c -= '0'
+		case (c|0x20)-'a' < 6:
+			c = (c | 0x20) - 'a' + 10
+		default:
+			continue
+		}
+		if high {
+			out = append(out, c<<4)
+		} else {
+			out[len(out)-1] |= c
+		}
+		high = !high
+	}
+	return out
+}
+
+// SkipImage passes over an inline image, once its BI has been read. The data
+// has no stated length, so it ends at an EI that text follows.
+func (l *Lexer) SkipImage() {
+	for o := l.Next(); o.Kind != EOF && (o.Kind != Keyword || !o.Is("ID")); o = l.Next() {
+		continue
+	}
+	for {
+		i := bytes.Index(l.Data[l.Pos:], []byte("EI"))
+		if i < 0 {
+			l.Pos = len(l.Data)
+			return
+		}
+		l.Pos += i + 2
+		after := l.Data[l.Pos:min(l.Pos+10, len(l.Data))]
+		before := l.Data[max(l.Pos-3, 0)]
+		binary := bytes.ContainsFunc(after, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' && r != '\r' && r != '\t' })
+		if len(after) == 0 || isSpace(after[0]) && !binary && (isSpace(before) || before == '>' || bytes.IndexByte(after, 'Q') == 1) {
+			return
+		}
+	}
+}
