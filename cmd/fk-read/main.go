@@ -10,6 +10,7 @@ import (
 
 	"fieldkit/cmd/fk-read/internal/document"
 	"fieldkit/cmd/fk-read/internal/read"
+	"fieldkit/cmd/fk-read/internal/render"
 	"fieldkit/lib/cli"
 	"fieldkit/lib/container"
 	"fieldkit/lib/decode"
@@ -38,6 +39,7 @@ func main() {
 	cli.Main(cli.Tool{
 		Name:    "fk-read",
 		Summary: "read documents as text, hidden parts included",
+		Formats: []cli.Format{{Name: "markdown", New: render.Markdown}},
 		Examples: []cli.Example{
 			{Purpose: "Read a document", Command: "fk-read report.docx"},
 			{Purpose: "Show only its comments", Command: "fk-read report.docx --where 'kind == comment'"},

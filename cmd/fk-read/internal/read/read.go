@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"fieldkit/cmd/fk-read/internal/document"
+	"fieldkit/cmd/fk-read/internal/odf"
 	"fieldkit/cmd/fk-read/internal/ooxml"
 	"fieldkit/cmd/fk-read/internal/pdftext"
 	"fieldkit/lib/cli"
@@ -128,7 +129,7 @@ func dispatch(whole *io.SectionReader, out *document.Output) error {
 				ooxml.Read(z, out)
 				return nil
 			} else if f.Name == "mimetype" {
-				out.Unread("", "is an OpenDocument or EPUB file, which cannot be read here", "save it as docx, xlsx, pptx or PDF")
+				odf.Read(z, out)
 				return nil
 			}
 		}

@@ -1,0 +1,218 @@
+// Package odf reads OpenDocument text, spreadsheets and presentations.
+package odf
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+
+	"fieldkit/cmd/fk-read/internal/document"
+	"fieldkit/cmd/fk-read/internal/xmlscan"
+	"fieldkit/lib/container"
+)
+
+type (
+	node  = xmlscan.Node
+	block = document.Block
+)
+
+type reader struct {
+	out    *document.Output
+	hidden map[string]bool // styles that hide what has them
+	at     string
+}
+
+// Read emits the text of a package.
+func Read(z *zip.Reader, out *document.Output) {
+	r := &reader{out: out, hidden: map[string]bool{}}
+	for _, f := range z.File {
+		if f.UncompressedSize64 == 0 || f.Name == "mimetype" || f.Name == "manifest.rdf" {
+			continue
+		}
+		content, err := container.OpenMember(f, out.Budget)
+		if err == nil {
+			if path.Ext(f.Name) != ".xml" {
+				err = out.Part(f.Name, content)
+			} else {
+				var root *node
+				root, err = xmlscan.Parse(content)
+				r.part(f.Name, root)
+			}
+			content.Close()
+		}
+		if errors.Is(err, xmlscan.ErrSyntax) {
+			out.Failed(document.BadXML, "part "+f.Name, err)
+		} else if err != nil {
+			out.Failed(document.Checksum, "part "+f.Name, err)
+		}
+	}
+}
+
+func (r *reader) part(name string, root *node) {
+	r.at = ""
+	for _, style := range root.All("style") {
+		r.hidden[style.Attr("name")] = style.Child("text-properties").Attr("display") == "none" ||
+			style.Child("table-properties").Attr("display") == "false" || style.Child("drawing-page-properties").Attr("visibility") == "hidden"
+	}
+	switch body := root.Child("body"); {
+	case name == "content.xml":
+		for n := range body.Elements() {
+			r.out.Format = map[string]string{"text": "odt", "spreadsheet": "ods", "presentation": "odp", "drawing": "odg"}[n.Name]
+		}
+		r.walk(body, block{Kind: document.Paragraph}, r.emit)
+		r.out.Rest()
+	case name == "styles.xml":
+		r.walk(root.Child("master-styles"), block{Kind: document.Metadata, Key: "master"}, r.emit)
+	case name == "meta.xml":
+		root.Leaves(func(n *node, text string) { r.out.Property(document.Properties, cmp.Or(n.Attr("name"), n.Name), text) })
+	default:
+		root.Leaves(func(n *node, text string) {
+			if cmp.Or(n.Attr("type"), "string") == "string" {
+				r.out.Meta("part "+name, cmp.Or(n.Attr("name"), n.Name), text)
+			}
+		})
+		if strings.HasPrefix(name, "Basic/") && root.Text() != "" {
+			r.out.Notice(document.Macros, "part "+name, "")
+		}
+	}
+}
+
+func (r *reader) emit(b block) { r.out.Add(r.at, b) }
+
+func (r *reader) walk(parent *node, like block, emit func(block)) {
+	for n := range parent.Elements() {
+		r.element(n, like, emit)
+	}
+}
+
+func (r *reader) element(n *node, b block, emit func(block)) {
+	hidden := r.hidden[n.Attr("style-name")] || n.Name == "section" && n.Attr("display") == "none"
+	b.Hidden = b.Hidden || hidden
+	switch n.Name {
+	case "p", "h", "span":
+		if hidden {
+			r.out.Notice(document.HiddenText, r.at, "")
+		}
+		if n.Name == "h" && !b.Hidden {
+			b.Kind, b.Level = document.Heading, n.Int("outline-level", 1)
+		}
+		var text strings.Builder
+		var later []*node
+		line := b
+		r.inline(n, &text, &line, &later)
+		if line.Text = text.String(); b.Kind == document.Note && b.Hidden && line.Text != "" {
+			r.out.Notice(document.SpeakerNotes, r.at, "")
+		}
+		emit(line)
+		for _, inner := range later {
+			r.element(inner, block{Kind: document.Paragraph, Hidden: b.Hidden}, emit)
+		}
+		return
+	case "list":
+		if b.Kind == document.Paragraph || b.Kind == document.ListItem {
+			b.Kind, b.Level = document.ListItem, b.Level+1
+		}
+	case "note":
+		b.Kind, b.Number = document.Note, n.Child("note-citation").Text()
+	case "notes":
+		b.Kind, b.Hidden = document.Note, true
+	case "header", "footer", "header-left", "footer-left", "header-first", "footer-first":
+		if b = (block{Kind: n.Name[:6]}); n.Attr("display") == "false" {
+			b.Kind = document.Metadata
+		}
+	case "annotation":
+		b, emit = block{Kind: document.Comment, Author: n.Child("creator").Text()}, r.emit
+	case "changed-region":
+		r.out.Notice(document.TrackedChanges, r.at, "")
+		r.out.Meta(r.at, "changed by", n.Find("creator").Text())
+		b.Kind = document.Deleted
+	case "title", "desc":
+		r.out.Meta(r.at, "description", n.Text())
+	case "page":
+		r.out.Pages++
+		if r.at = fmt.Sprint("slide ", r.out.Pages); hidden {
+			r.out.Notice(document.HiddenSlides, r.at, r.at)
+		}
+		r.out.Page(r.out.Pages)
+	case "table":
+		r.table(n, b, emit)
+		return
+	}
+	r.walk(n, b, emit)
+}
+
+func (r *reader) inline(parent *node, text *strings.Builder, b *block, later *[]*node) {
+	for _, n := range parent.Kids {
+		switch from := text.Len(); {
+		case n.Name == "":
+			text.WriteString(strings.ReplaceAll(n.Data, "\n", " "))
+		case n.Name == "s":
+			text.WriteString(strings.Repeat(" ", min(max(n.Int("c", 1), 1), 100)))
+		case n.Name == "tab":
+			text.WriteByte('\t')
+		case n.Name == "line-break":
+			text.WriteByte('\n')
+		case n.Name == "note":
+			text.WriteString("[^" + n.Child("note-citation").Text() + "]")
+			fallthrough
+		case n.Name == "annotation" || n.Prefix == "draw" || n.Name == "span" && r.hidden[n.Attr("style-name")]:
+			*later = append(*later, n)
+		default:
+			if r.inline(n, text, b, later); n.Name == "a" {
+				b.Links = append(b.Links, document.Link{Text: text.String()[from:], Target: n.Attr("href")})
+			}
+		}
+	}
+}
+
+func (r *reader) table(table *node, like block, emit func(block)) {
+	repeats := func(n *node, of string) int { return min(max(n.Int("number-"+of+"-repeated", 1), 1), 1<<20) }
+	var grid *document.Grid
+	if r.out.Format == "ods" {
+		r.at = table.Attr("name")
+		r.out.Sheet(r.at)
+		grid = r.out.NewGrid(r.at, like.Hidden)
+		column := 0
+		for _, n := range table.All("table-column") {
+			if column += repeats(n, "columns"); n.Attr("visibility") == "collapse" {
+				grid.HideColumns(column-repeats(n, "columns"), column-1)
+			}
+		}
+	}
+	r.walk(table.Child("shapes"), like, emit)
+	id, row := r.out.NewTable(), 1
+	for _, n := range table.All("table-row") {
+		b, column := block{Kind: document.Row, Table: id, Hidden: like.Hidden}, 0
+		var formulas []string
+		for cell := range n.Elements() {
+			var lines []string
+			r.walk(cell, like, func(inner block) {
+				lines, b.Links = append(lines, inner.Text+strings.Join(inner.Cells, " ")), append(b.Links, inner.Links...)
+			})
+			text, formula := strings.TrimSpace(strings.Join(lines, "\n")), strings.TrimPrefix(cell.Attr("formula"), "of:")
+			for end := column + min(repeats(cell, "columns"), document.MaxColumns); text+formula != "" && len(b.Cells) < min(end, 2*document.MaxColumns); {
+				if len(b.Cells) < column {
+					b.Cells, formulas = append(b.Cells, ""), append(formulas, "")
+				} else {
+					b.Cells, formulas = append(b.Cells, text), append(formulas, formula)
+				}
+			}
+			column = min(column+repeats(cell, "columns"), document.MaxColumns)
+		}
+		if grid == nil {
+			emit(b)
+		}
+		for i := 0; grid != nil && b.Cells != nil && i < repeats(n, "rows"); i++ {
+			for c, text := range b.Cells {
+				grid.Set(c, row+i, text, formulas[c])
+			}
+			grid.Link(b.Links)
+			grid.EndRow(row+i, cmp.Or(n.Attr("visibility"), "visible") != "visible")
+		}
+		row += repeats(n, "rows")
+	}
+}
