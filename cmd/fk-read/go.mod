@@ -5,11 +5,13 @@ go 1.26.0
 require (
 	fieldkit/lib v0.0.0
 	github.com/klauspost/compress v1.20.5
+	github.com/richardlehane/mscfb v1.0.9
 	golang.org/x/text v0.44.0
 )
 
 require (
 	github.com/alecthomas/kong v1.17.0 // indirect
+	github.com/richardlehane/msoleps v1.0.3 // indirect
 	github.com/rogpeppe/go-internal v1.16.0 // indirect
 	github.com/tidwall/gjson v1.21.0 // indirect
 	github.com/tidwall/match v1.1.1 // indirect

@@ -58,16 +58,16 @@ func (r *reader) part(name string, root *node) {
 		r.hidden[style.Attr("name")] = style.Child("text-properties").Attr("display") == "none" ||
 			style.Child("table-properties").Attr("display") == "false" || style.Child("drawing-page-properties").Attr("visibility") == "hidden"
 	}
-	switch body := root.Child("body"); {
-	case name == "content.xml":
+	switch body := root.Child("body"); name {
+	case "content.xml":
 		for n := range body.Elements() {
 			r.out.Format = map[string]string{"text": "odt", "spreadsheet": "ods", "presentation": "odp", "drawing": "odg"}[n.Name]
 		}
 		r.walk(body, block{Kind: document.Paragraph}, r.emit)
 		r.out.Rest()
-	case name == "styles.xml":
+	case "styles.xml":
 		r.walk(root.Child("master-styles"), block{Kind: document.Metadata, Key: "master"}, r.emit)
-	case name == "meta.xml":
+	case "meta.xml":
 		root.Leaves(func(n *node, text string) { r.out.Property(document.Properties, cmp.Or(n.Attr("name"), n.Name), text) })
 	default:
 		root.Leaves(func(n *node, text string) {

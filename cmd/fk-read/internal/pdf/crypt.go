@@ -130,9 +130,10 @@ func modernHash(password, salt, extra []byte, revision int) []byte {
 			sum += int(b)
 		}
 		h := sha256.New()
-		if sum%3 == 1 {
+		switch sum % 3 {
+		case 1:
 			h = sha512.New384()
-		} else if sum%3 == 2 {
+		case 2:
 			h = sha512.New()
 		}
 		h.Write(data)

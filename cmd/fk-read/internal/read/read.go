@@ -13,6 +13,7 @@ import (
 
 	"fieldkit/cmd/fk-read/internal/document"
 	"fieldkit/cmd/fk-read/internal/odf"
+	"fieldkit/cmd/fk-read/internal/ole"
 	"fieldkit/cmd/fk-read/internal/ooxml"
 	"fieldkit/cmd/fk-read/internal/pdftext"
 	"fieldkit/lib/cli"
@@ -125,10 +126,11 @@ func dispatch(whole *io.SectionReader, out *document.Output) error {
 			return err
 		}
 		for _, f := range z.File {
-			if f.Name == "_rels/.rels" {
+			switch f.Name {
+			case "_rels/.rels":
 				ooxml.Read(z, out)
 				return nil
-			} else if f.Name == "mimetype" {
+			case "mimetype":
 				odf.Read(z, out)
 				return nil
 			}
@@ -154,13 +156,15 @@ func dispatch(whole *io.SectionReader, out *document.Output) error {
 			}
 			return nil
 		})
+	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
+		return ole.Read(whole, out)
 	case bytes.Contains(head, []byte("%PDF-")):
 		out.Format = "pdf"
 		return pdftext.Read(whole, out)
 	case out.Depth > 0 && (bytes.HasPrefix(head, []byte("\xff\xd8\xff")) || bytes.HasPrefix(head, []byte("\x89PNG"))):
 		out.Pictures++
 	case encoding == decode.Binary || bytes.HasPrefix(head, []byte("{\\rtf")):
-		out.Unread("", "is in a format that cannot be read here, or is an encrypted Office file", "save it as docx, xlsx, pptx or PDF, without a password")
+		out.Unread("", "is in a format that cannot be read here", "save it as docx, xlsx, pptx or PDF")
 	default:
 		out.Format = "text"
 		data, err := document.ReadAll(whole)

@@ -270,11 +270,12 @@ func (s *Scanner) unescape(b []byte) []byte {
 	out := s.scratch[:0]
 	for len(b) > 0 {
 		r, n := decode.Rune(b)
-		if r == '\r' {
+		switch r {
+		case '\r':
 			if r = '\n'; len(b) > 1 && b[1] == '\n' {
 				n++
 			}
-		} else if r == '&' {
+		case '&':
 			if r, n = entity(b); n == 1 && len(s.open) > 0 && (len(b) == 1 || b[1] <= ' ') {
 				s.fail("an & is not escaped")
 			}
