@@ -90,9 +90,10 @@ func (h host) editJSON(text string, argv []string) (string, error) {
 		return "", errors.New(entryName + " is not an object")
 	}
 	fields := [][2]string{{"type", record.Quote(h.kind)}, {"command", record.Quote(argv[0])}, {"args", list(argv[1:])}}
-	if h.kind == "" {
+	switch h.kind {
+	case "":
 		fields = fields[1:]
-	} else if h.kind == "local" {
+	case "local":
 		fields = [][2]string{fields[0], {"command", list(argv)}}
 	}
 	for _, field := range fields { // what else the owner has put in the entry stays

@@ -5,48 +5,31 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
+	"iter"
 	"slices"
+	"strconv"
 )
 
-const (
-	// inMemory is the size up to which a file is read whole.
-	inMemory = 1 << 20
-	// maxCached bounds the parsed objects and object streams that are kept.
-	maxCached = 50_000
-	maxObject = 64 << 20
-)
+// inMemory is the size up to which a file is read whole.
+const inMemory = 1 << 20
 
 // A File is one revision of a PDF.
 type File struct {
 	// Trailer leads to everything else.
 	Trailer Value
-	// Damage says why the cross-reference table had to be rebuilt, if it had.
+	// Damage says why the cross-reference table had to be repaired, if it had.
 	Damage error
 
 	r        *io.SectionReader
 	whole    []byte
 	spend    func(int)
-	sections []section
-	entries  map[int]entry
+	password string
+	// One of quick and thorough gives the objects. With neither, the file is locked.
+	quick    *quickReader
+	thorough *thoroughReader
 	cache    map[int]Object
-	packs    map[int]*pack
-	crypt    *crypt
+	lost     error
 	inflater io.ReadCloser
-	loading  int
-	old      bool
-}
-
-// An entry places an object at an offset, or in the object stream numbered pack. A free one has neither.
-type entry struct {
-	offset int64
-	pack   int
-}
-
-// A pack is an object stream.
-type pack struct {
-	data    []byte
-	offsets map[int]int
 }
 
 // Open reads a file's cross-reference table. It calls spend with the bytes that
@@ -58,15 +41,45 @@ func Open(r *io.SectionReader, spend func(int)) (*File, error) {
 	f := &File{r: io.NewSectionReader(r, start, r.Size()-start), spend: spend}
 	if f.r.Size() <= inMemory {
 		f.whole = f.read(0, inMemory)
+		f.r = io.NewSectionReader(bytes.NewReader(f.whole), 0, int64(len(f.whole)))
 	}
-	f.use(nil)
-	if err := f.readSections(); err != nil {
-		f.rebuild(err)
+	return f, f.open()
+}
+
+func (f *File) open() error {
+	f.cache = map[int]Object{}
+	quick, trailer, err := openQuick(f.r)
+	if f.quick, f.Trailer = quick, f.Resolve(trailer); err == nil && f.Trailer.Key("Root", "Pages").Kind == Dict {
+		return nil
 	}
-	if f.Trailer.Kind == Null {
-		return nil, fmt.Errorf("it has no catalogue of pages: %w", io.ErrUnexpectedEOF)
+	if err = f.fallBack(err); errors.Is(err, errLocked) {
+		f.Trailer = f.Resolve(Object{Kind: Dict, Items: []Object{{Kind: Name, Bytes: []byte("Encrypt")}, {Kind: Bool, Num: 1}}})
+		return nil
 	}
-	return f, nil
+	return err
+}
+
+// fallBack hands the file to pdfcpu, because the quick reader failed for the given cause.
+func (f *File) fallBack(cause error) error {
+	if isTableFault(cause) {
+		f.Damage = cause
+	}
+	f.quick = nil
+	f.spend(int(f.r.Size()))
+	thorough, trailer, err := openThorough(f.r, f.password)
+	if err == nil {
+		f.thorough, f.Trailer = thorough, f.Resolve(trailer)
+	}
+	return err
+}
+
+// Unlock tries a user's or an owner's password, and reports whether it opens the file.
+func (f *File) Unlock(password string) bool {
+	if f.thorough == nil && password != f.password {
+		f.password = password
+		_ = f.fallBack(nil) // it stays locked
+	}
+	return f.thorough != nil
 }
 
 // read returns up to n bytes, which the caller must not change.
@@ -75,7 +88,7 @@ func (f *File) read(offset int64, n int) []byte {
 		return nil
 	}
 	n = int(min(int64(n), f.r.Size()-offset))
-	if int64(len(f.whole)) == f.r.Size() {
+	if int64(len(f.whole)) >= f.r.Size() {
 		return f.whole[offset:][:n:n]
 	}
 	data := make([]byte, n)
@@ -83,105 +96,74 @@ func (f *File) read(offset int64, n int) []byte {
 	return data[:n]
 }
 
-// parse runs read on ever larger windows, until it stops short of the window's end.
-func (f *File) parse(offset int64, read func(*Lexer)) {
-	for size := 1 << 10; ; size *= 8 {
-		l := Lexer{Data: f.read(offset, size), refs: true}
-		read(&l)
-		if f.spend(l.Pos); l.Pos+32 < len(l.Data) || len(l.Data) < size || size > maxObject {
-			return
+// find yields each offset of a word, from an offset on.
+func (f *File) find(word string, from int64) iter.Seq[int64] {
+	const window = 256 << 10
+	return func(yield func(int64) bool) {
+		for ; from < f.r.Size(); from += window {
+			data := f.read(from, window+len(word)-1)
+			f.spend(len(data) / 16)
+			for at := 0; ; at++ {
+				i := bytes.Index(data[at:], []byte(word))
+				if at += i; i < 0 {
+					break
+				} else if !yield(from + int64(at)) {
+					return
+				}
+			}
 		}
 	}
 }
 
-// objectAt parses "num gen obj". Num is -1 if that is not what is there.
-func (f *File) objectAt(offset int64) (o Object, num, gen int) {
-	f.parse(offset, func(l *Lexer) {
-		o, num = Object{}, -1
-		first, second := l.Next(), l.Next()
-		if l.skipSpace(); first.Kind != Number || second.Kind != Number || !bytes.HasPrefix(l.Data[l.Pos:], []byte("obj")) {
-			return
-		}
-		l.Pos += len("obj")
-		o, num, gen = l.Next(), int(first.Num), int(second.Num)
-		if l.skipSpace(); o.Kind == Dict && bytes.HasPrefix(l.Data[l.Pos:], []byte("stream")) {
-			rest := l.Data[l.Pos+len("stream"):]
-			if line := bytes.TrimLeft(rest, " "); len(line) > 0 && (line[0] == '\r' || line[0] == '\n') {
-				rest = bytes.TrimPrefix(bytes.TrimPrefix(line, []byte("\r")), []byte("\n"))
-			}
-			o.Kind, o.body = Stream, &body{offset + int64(len(l.Data)-len(rest)), num, gen}
-		}
-	})
-	return o, num, gen
-}
+// Lost is the error of an object that neither reader could give. What is missing then is not known.
+func (f *File) Lost() error { return f.lost }
 
 func (f *File) object(num int) Object {
-	if o, ok := f.cache[num]; ok {
+	o, ok := f.cache[num]
+	if ok {
 		return o
 	}
-	if f.loading > 16 { // a stream's length may lead back to the stream
-		return Object{}
-	}
-	f.loading++
-	defer func() { f.loading-- }()
-	var o Object
-	if e := f.entries[num]; e.pack > 0 {
-		p := f.pack(e.pack)
-		if at, ok := p.offsets[num]; ok {
-			l := Lexer{Data: p.data, Pos: at, refs: true}
-			o = l.Next()
-			f.spend(l.Pos - at)
-		}
-	} else if e.offset > 0 {
-		var found, gen int
-		if o, found, gen = f.objectAt(e.offset); found != num {
-			if f.Damage != nil || f.old {
-				return Object{}
-			}
-			f.rebuild(fmt.Errorf("object %d is not where the table says", num))
-			return f.object(num)
-		}
-		if f.crypt != nil {
-			f.crypt.decryptStrings(&o, num, gen)
+	var err error
+	if f.spend(64); f.quick != nil {
+		if o, err = f.quick.object(num); err != nil {
+			err = f.fallBack(err)
 		}
 	}
-	if len(f.cache) > maxCached {
-		f.forget()
+	if f.thorough != nil {
+		o, err = f.thorough.object(num)
+	}
+	if err != nil {
+		f.lost = err
 	}
 	f.cache[num] = o
 	return o
 }
 
-func (f *File) forget() { f.cache, f.packs = map[int]Object{}, map[int]*pack{} }
-
-func (f *File) pack(num int) *pack {
-	if p := f.packs[num]; p != nil {
-		return p
-	}
-	p := &pack{offsets: map[int]int{}}
-	f.packs[num] = p
-	stream := f.Resolve(Object{Kind: Ref, Num: float64(num)})
-	p.data, _ = stream.Data() // objects that are lost show as missing where they are used
-	l, first := Lexer{Data: p.data}, stream.Key("First").Int()
-	for range stream.Key("N").Int() {
-		id, offset := l.Next(), l.Next()
-		if offset.Kind != Number {
-			break
-		}
-		if at := first + int(offset.Num); at >= 0 && at < len(p.data) {
-			p.offsets[int(id.Num)] = at
+// Earlier yields the revisions that incremental saves have left behind, newest
+// first. Each is the file as far as one of its end marks.
+func (f *File) Earlier() (revisions iter.Seq[*File], atMost int) {
+	var ends []int64
+	for at := range f.find("startxref", 0) {
+		rest := f.read(at, 64)
+		fields := bytes.Fields(rest)
+		if end := bytes.Index(rest, []byte("%%EOF")); end > 0 && len(fields) > 1 {
+			// A linearised file has a first mark that points nowhere.
+			if table, _ := strconv.Atoi(string(fields[1])); table > 0 {
+				ends = append(ends, at+int64(end+len("%%EOF")))
+			}
 		}
 	}
-	return p
+	return func(yield func(*File) bool) {
+		for _, end := range slices.Backward(ends[:max(0, len(ends)-1)]) {
+			old := &File{r: io.NewSectionReader(f.r, 0, end), whole: f.whole, spend: f.spend, password: f.password}
+			if old.open() == nil && !yield(old) { // else the mark was an attachment's own
+				return
+			}
+		}
+	}, len(ends) - 1
 }
 
-// Objects returns the numbers of the objects in use, in order.
-func (f *File) Objects() []int {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.entries)), func(num int) bool { return f.entries[num] == entry{} })
-}
-
-// Pages returns the pages in order. If the page tree is broken, it also
-// returns an error, and the pages that the tree no longer leads to come last.
+// Pages returns the pages in order. If the page tree is broken, it also returns an error.
 func (f *File) Pages() (pages []Value, err error) {
 	seen := map[int]bool{}
 	var walk func(node Value, depth int)
@@ -196,15 +178,16 @@ func (f *File) Pages() (pages []Value, err error) {
 				walk(kid, depth+1)
 			}
 		case !node.Key("Type").Is("Pages"):
-			seen[node.ID], pages = true, append(pages, node)
+			pages = append(pages, node)
 		}
 	}
-	if walk(f.Trailer.Key("Root", "Pages"), 0); err != nil {
-		for _, num := range f.Objects() {
-			if page := f.Resolve(Object{Kind: Ref, Num: float64(num)}); !seen[num] && page.Key("Type").Is("Page") {
-				pages = append(pages, page)
-			}
-		}
-	}
+	walk(f.Trailer.Key("Root", "Pages"), 0)
 	return pages, err
+}
+
+// recovered turns a library's panic into the error that err points to.
+func recovered(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%v", cause)
+	}
 }

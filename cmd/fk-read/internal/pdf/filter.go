@@ -21,9 +21,6 @@ func (v Value) Data() ([]byte, error) {
 	}
 	f := v.file
 	data, err := v.raw()
-	if f.crypt != nil && f.crypt.covers(v) {
-		data = f.crypt.decrypt(f.crypt.streams, data, v.body.num, v.body.gen)
-	}
 	f.spend(len(data))
 	parameters := v.Key("DecodeParms").List()
 	for i, filter := range v.Key("Filter").List() {
@@ -42,6 +39,9 @@ func (v Value) Data() ([]byte, error) {
 
 // raw trusts the stated length only if endstream follows it.
 func (v Value) raw() ([]byte, error) {
+	if v.body.loaded {
+		return v.body.plain, nil
+	}
 	f, start, length := v.file, v.body.offset, v.Key("Length").Int()
 	if length >= 0 && length <= maxStream && bytes.Contains(f.read(start+int64(length), 16), []byte("endstream")) {
 		return f.read(start, length), nil

@@ -1,32 +1,31 @@
 package pdf
 
-import (
-	"bytes"
-	"io"
-	"testing"
-)
+import "testing"
 
-const tableless = "%PDF-2.0\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj 2 0 obj<</Kids[3 0 R]>>endobj 3 0 obj<</Type/Page/Contents 4 0 R>>endobj " +
-	"4 0 obj<</Length 99/Filter/AHx>>stream\n4869>\nendstream endobj"
+func FuzzLexerAlwaysAdvances(f *testing.F) {
+	f.Add([]byte("BT /F#31 -1.5 Tf [(a\\051\\n) <4 1>] TJ <</K[true]>> BDC % note\nBI /W 1 ID \x00) EI Q"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for l, before := (Lexer{Data: data}), -1; ; {
+			o := l.Next()
+			if o.Kind == EOF {
+				return
+			} else if l.Pos <= before || l.Pos > len(data) {
+				t.Fatalf("from %d to %d of %d", before, l.Pos, len(data))
+			}
+			if before = l.Pos; o.Is("BI") {
+				l.SkipImage()
+			}
+		}
+	})
+}
 
-func contents(data []byte) (all []byte) {
-	if f, err := Open(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), func(int) {}); err == nil {
-		pages, _ := f.Pages()
-		for _, page := range pages {
-			content, _ := page.Key("Contents").Data()
-			all = append(all, content...)
+func TestFilters(t *testing.T) {
+	for filter, data := range map[string]string{
+		"AHx": "2d2d 2d2d2d412d2d2d42>", "A85": "/M/P+/O:s?/OB~>", "RL": "\xfc-\x04A---B\x80",
+		"LZW": "\x80\x0b\x60\x50\x22\x0c\x0c\x85\x01", // the example of ISO 32000-1, 7.4.4.2
+	} {
+		if got, err := new(File).decode(filter, Value{}, []byte(data)); err != nil || string(got) != "-----A---B" {
+			t.Errorf("%s: got %q, %v", filter, got, err)
 		}
 	}
-	return all
-}
-
-func TestRebuild(t *testing.T) {
-	if got := string(contents([]byte(tableless))); got != "Hi" {
-		t.Errorf("got %q, want Hi", got)
-	}
-}
-
-func FuzzOpen(f *testing.F) {
-	f.Add([]byte(tableless))
-	f.Fuzz(func(_ *testing.T, data []byte) { contents(data) })
 }

@@ -1,11 +1,8 @@
-// Package pdf opens a PDF and yields its objects: cross-reference tables and
-// streams, object streams, filters, the standard security handler, earlier
-// revisions, and a rebuild when the table is wrong.
+// Package pdf opens a PDF and yields its objects, in each of its revisions.
 //
-// ledongthuc/pdf cannot open PDF 2.0, AES-256, RC4-40 or a file with a bad
-// table, and neither it nor pdfcpu can open an earlier revision in place or
-// charge what a stream inflates to against a budget. Page content needs this
-// package's lexer in any case.
+// ledongthuc/pdf reads them, and pdfcpu where that cannot. The lexer and the
+// filters are ours: inline images panic the library's lexer, and neither
+// library can charge what a stream inflates to against a budget.
 package pdf
 
 import (
@@ -43,10 +40,11 @@ type Object struct {
 	body  *body
 }
 
-// A body is where a stream's data starts, and whose key decrypts it.
+// A body is where a stream's data starts. Plain is that data, decrypted, if it is loaded.
 type body struct {
-	offset   int64
-	num, gen int
+	offset int64
+	plain  []byte
+	loaded bool
 }
 
 // Is reports whether the object is that name or keyword.
@@ -58,8 +56,6 @@ func (o Object) Is(word string) bool {
 type Lexer struct {
 	Data []byte
 	Pos  int
-	// refs is set where "1 0 R" is a reference.
-	refs bool
 }
 
 func isSpace(c byte) bool {
@@ -158,23 +154,7 @@ func (l *Lexer) number() Object {
 			}
 		}
 	}
-	if l.refs && !fraction && l.reference() {
-		return Object{Kind: Ref, Num: value}
-	}
 	return Object{Kind: Number, Num: sign * value / scale}
-}
-
-// reference consumes a generation and R, if they follow.
-func (l *Lexer) reference() bool {
-	start := l.Pos
-	if l.skipSpace(); l.Pos < len(l.Data) && isDigit(l.Data[l.Pos]) {
-		l.word()
-		if l.skipSpace(); string(l.word()) == "R" {
-			return true
-		}
-	}
-	l.Pos = start
-	return false
 }
 
 func (l *Lexer) items(kind Kind, end string, depth int) Object {

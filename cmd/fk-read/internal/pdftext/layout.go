@@ -271,10 +271,16 @@ func blocksOf(lines [][]span, body float64, newTable func() int) (blocks []docum
 			blocks = append(blocks, document.Block{Kind: document.Row, Cells: cells, Table: table})
 			continue
 		}
+		// Symbol fonts map their bullets to all sorts of signs.
+		if mark := firstRune(cells[0]); len(cells) == 2 && cells[0] == string(mark) && mark > 0x2000 && (unicode.IsSymbol(mark) || unicode.Is(unicode.Co, mark)) {
+			cells[0] = "•"
+		}
 		s.text, table = strings.Join(cells, " "), 0
 		gap, full := s.y-above.y, above.x1 > s.x1-4*s.size && above.x1-above.x0 > 12*s.size
 		indented := s.x0 > above.x0+0.8*s.size && strings.ContainsRune(".?!", lastRune(above.text))
-		if gap <= 0 || gap > 1.7*s.size || math.Abs(s.size-above.size) > 0.1*s.size || s.bold != above.bold || indented || isBullet(s.text) {
+		// A heading is set off by its weight; a sentence that merely changes font is not.
+		midSentence := full && above.x1 > s.x1-s.size && !strings.ContainsRune(".?!:", lastRune(above.text))
+		if gap <= 0 || gap > 1.7*s.size || math.Abs(s.size-above.size) > 0.1*s.size || s.bold != above.bold && !midSentence || indented || isBullet(s.text) {
 			flush()
 		}
 		text, above = join(text, s.text, full), s

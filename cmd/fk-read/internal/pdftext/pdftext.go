@@ -32,6 +32,9 @@ type reader struct {
 	drawn     map[int]bool // form fields whose value a page shows
 	spare     []glyph
 	old       bool
+	// revised says that the file has earlier revisions, and pagesRead names the streams of the pages drawn so far.
+	revised   bool
+	pagesRead map[string]bool
 }
 
 // Read emits a PDF's text.
@@ -43,7 +46,9 @@ func Read(whole *io.SectionReader, out *document.Output) error {
 	if out.Encrypted = file.Trailer.Key("Encrypt").Kind != pdf.Null; out.Encrypted && !file.Unlock("") && !out.Unlock(out.Place, file.Unlock) {
 		return document.ErrPassword
 	}
-	r := &reader{out: out, sizes: map[float64]int{}, attached: map[int64]bool{}}
+	r := &reader{out: out, sizes: map[float64]int{}, attached: map[int64]bool{}, pagesRead: map[string]bool{}}
+	earlier, count := file.Earlier()
+	r.revised = count > 0
 	seen, seed := map[uint64]bool{}, maphash.MakeSeed()
 	out.Rewrite = func(b *document.Block) bool {
 		sum := maphash.String(seed, b.Text)
@@ -58,9 +63,12 @@ func Read(whole *io.SectionReader, out *document.Output) error {
 	if file.Damage != nil {
 		out.Notice(document.Xref, "", file.Damage.Error())
 	}
+	if err := file.Lost(); err != nil {
+		out.Failed(document.Structure, "", err)
+	}
 	r.old = true
-	for earlier := range file.Earlier() {
-		r.revision(earlier)
+	for revision := range earlier {
+		r.revision(revision)
 	}
 	return nil
 }
@@ -138,7 +146,8 @@ func (r *reader) page(page pdf.Value, at string) {
 	c := &canvas{reader: r, glyphs: r.spare[:0], unmapped: map[string]int{}, text: identity(), line: identity()}
 	start := state{ctm: identity(), clip: box{-1e9, -1e9, 1e9, 1e9}, font: r.fonts.Font(pdf.Value{}), stretch: 1}
 	var content []byte
-	for _, stream := range page.Key("Contents").List() {
+	streams := r.changedContents(page)
+	for _, stream := range streams {
 		if stream.Kind != pdf.Stream && !r.old {
 			r.out.Failed(document.MissingPart, at, io.ErrUnexpectedEOF)
 		}
@@ -149,7 +158,11 @@ func (r *reader) page(page pdf.Value, at string) {
 	annotations := page.Key("Annots").List()
 	for _, a := range annotations {
 		c.state = start
-		c.appearance(a)
+		// On a page that was not drawn again, only a new appearance is news.
+		if key := fmt.Sprint(a.Key("AP", "N").Offset()); !r.old || streams != nil || !r.pagesRead[key] {
+			r.pagesRead[key] = true
+			c.appearance(a)
+		}
 	}
 	if c.conceal(identity().rect(page.Inherited("MediaBox"))) && !r.old {
 		r.out.Notice(document.CoveredText, at, "")
@@ -177,13 +190,39 @@ func (r *reader) page(page pdf.Value, at string) {
 	r.out.Packet(at, r.data(page.Key("Metadata"), at))
 }
 
+// changedContents returns a page's content streams, unless a later revision has
+// drawn the very same ones: most saves change a page or two.
+func (r *reader) changedContents(page pdf.Value) []pdf.Value {
+	if !r.revised {
+		return page.Key("Contents").List()
+	}
+	var offsets []int64
+	streams := page.Key("Contents").List()
+	for _, stream := range streams {
+		offsets = append(offsets, stream.Offset())
+	}
+	for pending := []pdf.Value{page.Inherited("Resources")}; len(pending) > 0; pending = pending[1:] {
+		for _, form := range pending[0].Key("XObject").Entries() {
+			if !slices.Contains(offsets, form.Offset()) {
+				offsets, pending = append(offsets, form.Offset()), append(pending, form.Key("Resources"))
+			}
+		}
+	}
+	key := fmt.Sprint(offsets)
+	if r.old && r.pagesRead[key] {
+		return nil
+	}
+	r.pagesRead[key] = true
+	return streams
+}
+
 func (c *canvas) report(at string, found bool) {
 	if c.err != nil {
 		c.out.Failed(document.Structure, at, c.err)
 	}
 	lost := 0
 	for _, name := range slices.Sorted(maps.Keys(c.unmapped)) {
-		// A few stray symbols among readable text are no text to lose.
+		// A few stray symbols among readable text, such as bullets, are no text to lose.
 		if lost += c.unmapped[name]; c.unmapped[name] >= 8 || !found {
 			c.out.Unread(at, fmt.Sprintf("has %d characters in the font %q, which has no text mapping", c.unmapped[name], name), lookYourself)
 		}

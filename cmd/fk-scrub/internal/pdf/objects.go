@@ -127,7 +127,8 @@ func (d *document) markForms(o types.Object) {
 }
 
 func (d *document) decoded(s types.StreamDict) []byte {
-	if len(s.Raw) == 0 || s.Decode() != nil {
+	const largestStream = 1 << 30
+	if len(s.Raw) == 0 || s.DecodeWithLimit(largestStream) != nil {
 		return nil
 	}
 	if err := d.Budget.Spend(int64(len(s.Content))); err != nil {

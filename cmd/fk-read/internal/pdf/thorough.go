@@ -1,0 +1,85 @@
+package pdf
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu"
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/model"
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+)
+
+// A thoroughReader gets objects from pdfcpu, which reads the whole file: PDF
+// 2.0, every kind of encryption, and a damaged table too.
+type thoroughReader struct{ *model.Context }
+
+var errLocked = errors.New("the password does not open it")
+
+func openThorough(r *io.SectionReader, password string) (t *thoroughReader, trailer Object, err error) {
+	defer recovered(&err)
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second+time.Duration(r.Size()>>20)*time.Second)
+	defer cancel()
+	conf := model.NewStatelessConfiguration() // the default one writes to the home folder
+	conf.UserPW, conf.OwnerPW = password, password
+	file, err := pdfcpu.Read(ctx, io.NewSectionReader(r, 0, r.Size()), conf)
+	switch {
+	case err != nil && strings.Contains(err.Error(), "password"):
+		return nil, trailer, errLocked
+	case err != nil:
+		return nil, trailer, err
+	case file.Root == nil:
+		return nil, trailer, errors.New("it has no catalogue of pages")
+	}
+	dict := types.Dict{"Root": *file.Root}
+	if file.Info != nil {
+		dict["Info"] = *file.Info
+	}
+	if file.Encrypt != nil {
+		dict["Encrypt"] = types.Boolean(true)
+	}
+	return &thoroughReader{file}, convert(dict), nil
+}
+
+func (t *thoroughReader) object(num int) (o Object, err error) {
+	defer recovered(&err)
+	found, err := t.Dereference(*types.NewIndirectRef(num, 0))
+	return convert(found), err
+}
+
+func convert(from types.Object) (o Object) {
+	switch from := from.(type) {
+	case types.Boolean:
+		if o.Kind = Bool; from {
+			o.Num = 1
+		}
+	case types.Integer:
+		return Object{Kind: Number, Num: float64(from)}
+	case types.Float:
+		return Object{Kind: Number, Num: float64(from)}
+	case types.Name:
+		return Object{Kind: Name, Bytes: []byte(from)}
+	case types.StringLiteral, types.HexLiteral:
+		return (&Lexer{Data: []byte(from.PDFString())}).Next()
+	case types.IndirectRef:
+		return Object{Kind: Ref, Num: float64(from.ObjectNumber)}
+	case types.Array:
+		o = Object{Kind: Array, Items: make([]Object, len(from))}
+		for i, item := range from {
+			o.Items[i] = convert(item)
+		}
+	case types.Dict:
+		o.Kind = Dict
+		for _, key := range slices.Sorted(maps.Keys(from)) {
+			o.Items = append(o.Items, Object{Kind: Name, Bytes: []byte(key)}, convert(from[key]))
+		}
+	case types.StreamDict:
+		o = convert(from.Dict)
+		o.Kind, o.body = Stream, &body{offset: from.StreamOffset, plain: from.Raw, loaded: true}
+	}
+	return o
+}
