@@ -66,9 +66,9 @@ func (t *Terminal) Show(w *bufio.Writer, l record.Line) {
 	case record.TypeFinding:
 		t.Finding(w, l)
 	case record.TypeChange:
-		label := "would"
+		label := "planned"
 		if l.Get("applied").Bool() {
-			label = "did"
+			label = "done"
 		}
 		t.Row(w, l.Place(), Cyan, label, strings.TrimSpace(l.Get("action").Str+" "+l.Get("message").Str), "")
 	case record.TypeSkip:

@@ -1,0 +1,65 @@
+package create
+
+import (
+	"bytes"
+	"os"
+	"slices"
+
+	"fieldkit/lib/cli"
+	"fieldkit/lib/journal"
+	"fieldkit/lib/record"
+	"fieldkit/lib/view"
+)
+
+// save writes all the files as one run, or none of them.
+func save(run *cli.Run, flags Flags, files []journal.Write) error {
+	var writes []journal.Write
+	var changes []record.Change
+	refused := false
+	for _, f := range files {
+		change := record.Change{Place: record.Place{Path: f.Path}, Action: "create"}
+		if info, err := os.Stat(f.Path); err == nil && !info.Mode().IsRegular() {
+			return record.Usage(f.Path+" is not a file", "give -o another name")
+		} else if err == nil {
+			if f.Was, _ = os.ReadFile(f.Path); bytes.Equal(f.Was, f.Content) { // if it cannot be read, the journal says so
+				continue
+			}
+			if change.Action = "modify"; !flags.Apply && !flags.Preview {
+				refused = true
+				run.Out.Emit(record.Finding{Rule: "exists", Severity: record.SeverityError, Place: change.Place, Message: "exists, and was not replaced", Fix: "add --apply to replace it through the journal"})
+			}
+		}
+		writes, changes = append(writes, f), append(changes, change)
+	}
+	id, written := "", !refused && !flags.Preview
+	if written && len(writes) > 0 {
+		var err error
+		if id, err = journal.WriteFiles(run.Context, journal.Meta{Tool: run.Tool.Name, Command: append([]string{run.Tool.Name}, os.Args[1:]...)}, writes); err != nil {
+			return err
+		}
+	}
+	for _, change := range changes {
+		change.Applied, change.Run = written, id
+		run.Out.Emit(change)
+	}
+	for i := 0; written && i < len(files); i++ {
+		run.Out.Emit(record.File{Place: record.Place{Path: files[i].Path}})
+	}
+	run.Conclude = func(s record.Summary) record.Record {
+		said := "made " + view.Count(len(writes), "file") + ", as run " + id
+		switch {
+		case !written:
+			if said = "nothing was written"; refused && len(flags.Input.Paths)+len(flags.Template) > 0 {
+				s.Next = slices.Concat([]string{run.Tool.Name, "--apply"}, os.Args[1:])
+			}
+		case id == "":
+			said = "already up to date"
+		}
+		if problems := (record.Counts{Errors: s.Counts.Errors, Warnings: s.Counts.Warnings}); problems != (record.Counts{}) {
+			said += "; " + cli.Tally(problems)
+		}
+		s.Message = said
+		return s
+	}
+	return nil
+}

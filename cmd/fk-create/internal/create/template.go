@@ -1,0 +1,118 @@
+package create
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-create/internal/fill"
+	"fieldkit/cmd/fk-create/internal/opc"
+	"fieldkit/cmd/fk-create/internal/source"
+	"fieldkit/cmd/fk-create/internal/table"
+	"fieldkit/lib/cli"
+	"fieldkit/lib/journal"
+	"fieldkit/lib/record"
+)
+
+// A merge is a template and the table that fills it.
+type merge struct {
+	Flags
+	template *fill.Template
+	rows     *table.Sheet
+	field    *regexp.Regexp
+}
+
+func fillTemplate(run *cli.Run, flags Flags, b *source.Builder) error {
+	if len(flags.Input.Paths) > 0 {
+		return record.Usage("--template takes its text from --data alone", "drop the other inputs")
+	}
+	m := merge{Flags: flags, field: regexp.MustCompile(`\{\{([^{}]+)\}\}`)}
+	data, err := readAll(b, flags.Template)
+	if err != nil {
+		return err
+	}
+	if m.template, err = fill.Parse(data); err != nil || len(m.template.Fields) == 0 || m.template.Stray != "" {
+		why := "is no .docx with {{fields}}"
+		if err == nil && m.template.Stray != "" {
+			why = fmt.Sprintf("has a field that cannot be filled: %q", m.template.Stray)
+		}
+		return &record.Error{Code: "unfilled", Message: flags.Template + " " + why, Hint: "write each as {{name}}, in the body, a header or a footer"}
+	}
+	file, err := b.Open(flags.Data)
+	if err == nil {
+		m.rows, err = table.ReadCSV("", file, record.Place{Path: flags.Data})
+	}
+	if err != nil {
+		return err
+	}
+	var files []journal.Write
+	taken := map[string]int{}
+	err = m.rows.Rows(func(line int, cells []string) error {
+		f, err := m.fill(len(files)+1, line, cells)
+		if earlier := taken[strings.ToLower(f.Path)]; err == nil && earlier > 0 {
+			return table.Invalid(m.rows.Place, line, fmt.Sprintf("this row and line %d would both be %s", earlier, f.Path), "put a field in -o that tells them apart")
+		}
+		taken[strings.ToLower(f.Path)], files = line, append(files, f)
+		return err
+	})
+	if err == nil && len(files) == 0 {
+		err = table.Invalid(m.rows.Place, 0, flags.Data+" has a header and no rows", "add a row for each file to make")
+	}
+	if err != nil {
+		return err
+	}
+	return save(run, flags, files)
+}
+
+func (m merge) value(name string, line int, cells []string) (string, error) {
+	i := slices.IndexFunc(m.rows.Header, func(column string) bool { return strings.EqualFold(column, strings.TrimSpace(name)) })
+	switch {
+	case i < 0:
+		return "", &record.Error{Code: "unfilled", Message: fmt.Sprintf("%s has no column for {{%s}}", m.Data, name), Hint: "its columns are: " + strings.Join(m.rows.Header, ", ")}
+	case i < len(cells) && strings.TrimSpace(cells[i]) != "":
+		return strings.TrimSpace(cells[i]), nil
+	case m.AllowEmpty:
+		return "", nil
+	}
+	return "", &record.Error{Code: "unfilled", Message: fmt.Sprintf("line %d leaves {{%s}} empty", line, name), Hint: "fill the cell, or add --allow-empty", Place: record.Place{Path: m.Data, Line: line}}
+}
+
+// fill makes the file of one row. Its name is -o with its fields filled, or else with the row's number.
+func (m merge) fill(number, line int, cells []string) (f journal.Write, err error) {
+	get := func(name string) string {
+		value, missing := m.value(name, line, cells)
+		err = cmp.Or(err, missing)
+		return value
+	}
+	pattern := cmp.Or(m.Output, filepath.Base(m.Template))
+	if !strings.EqualFold(filepath.Ext(pattern), ".docx") {
+		pattern = filepath.Join(pattern, filepath.Base(m.Template))
+	}
+	if f.Path = m.field.ReplaceAllStringFunc(pattern, func(field string) string { return fileName(get(field[2 : len(field)-2])) }); f.Path == pattern {
+		f.Path = fmt.Sprintf("%s-%d.docx", strings.TrimSuffix(pattern, filepath.Ext(pattern)), number)
+	}
+	var values []string
+	for _, name := range m.template.Fields {
+		values = append(values, get(name))
+	}
+	if err == nil {
+		f.Content, err = m.template.Fill(values)
+	}
+	if err == nil {
+		err = opc.Check(f.Content)
+	}
+	return f, err
+}
+
+// fileName keeps a value from leading into another folder.
+func fileName(value string) string {
+	return cmp.Or(strings.Trim(strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
+			return '_'
+		}
+		return r
+	}, value), ". "), "_")
+}

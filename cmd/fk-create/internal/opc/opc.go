@@ -1,0 +1,107 @@
+// Package opc writes, cleans and checks the zip packages of Office files. The
+// same parts always give the same bytes.
+package opc
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+)
+
+// Namespaces and prefixes that every format uses.
+const (
+	Declaration = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
+	Schemas     = "http://schemas.openxmlformats.org/"
+	Relations   = Schemas + "officeDocument/2006/relationships"
+	Drawing     = Schemas + "drawingml/2006/main"
+	// EMU is how many of DrawingML's units make a point.
+	EMU = 12700
+)
+
+// A Package is parts and the relationships between them.
+type Package struct {
+	parts     map[string]string
+	relations map[string][]string
+	overrides []string
+}
+
+// New returns an empty package.
+func New() *Package { return &Package{parts: map[string]string{}, relations: map[string][]string{}} }
+
+// Add adds an XML part, whose type is the end of its content type.
+func (p *Package) Add(name, kind, markup string) {
+	p.parts[name] = Declaration + markup
+	p.overrides = append(p.overrides, fmt.Sprintf(`<Override PartName="/%s" ContentType="application/vnd.openxmlformats-officedocument.%s+xml"/>`, name, kind))
+}
+
+// AddPicture adds a PNG or JPEG below a folder, and returns its name.
+func (p *Package) AddPicture(folder, format string, data []byte) string {
+	name := fmt.Sprintf("%s/media/image%d.%s", folder, len(p.parts)+1, format)
+	p.parts[name] = string(data)
+	return name
+}
+
+// Relate leads from a part, or from the package if it is "", to another part or to a link. It returns the id.
+func (p *Package) Relate(from, kind, target string) string {
+	id, mode := fmt.Sprint("rId", len(p.relations[from])+1), ""
+	if kind == "hyperlink" {
+		mode = ` TargetMode="External"`
+	} else if rest, ok := strings.CutPrefix(target, path.Dir(from)+"/"); ok {
+		target = rest
+	} else if from != "" {
+		_, rest, _ = strings.Cut(target, "/")
+		target = "../" + rest
+	}
+	p.relations[from] = append(p.relations[from], fmt.Sprintf(`<Relationship Id="%s" Type="%s/%s" Target="%s"%s/>`, id, Relations, kind, Escape(target), mode))
+	return id
+}
+
+// Bytes returns the zip.
+func (p *Package) Bytes() ([]byte, error) {
+	for from, list := range p.relations {
+		dir, name := path.Split(from)
+		p.parts[dir+"_rels/"+name+".rels"] = Declaration + `<Relationships xmlns="` + Schemas + `package/2006/relationships">` + strings.Join(list, "") + `</Relationships>`
+	}
+	p.parts["[Content_Types].xml"] = Declaration + `<Types xmlns="` + Schemas + `package/2006/content-types">` +
+		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>` +
+		`<Default Extension="png" ContentType="image/png"/><Default Extension="jpeg" ContentType="image/jpeg"/>` + strings.Join(p.overrides, "") + `</Types>`
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for _, name := range slices.Sorted(maps.Keys(p.parts)) {
+		if err := write(w, name, p.parts[name]); err != nil {
+			return nil, err
+		}
+	}
+	err := w.Close()
+	return out.Bytes(), err
+}
+
+func header(name string) *zip.FileHeader {
+	const dosEpoch = 1<<5 | 1
+	return &zip.FileHeader{Name: name, Method: zip.Deflate, ModifiedDate: dosEpoch, ReaderVersion: 20} //nolint:staticcheck // Modified would write an extra field
+}
+
+func write(w *zip.Writer, name, data string) error {
+	part, err := w.CreateHeader(header(name))
+	if err == nil {
+		_, err = io.WriteString(part, data)
+	}
+	return err
+}
+
+// Escape makes text safe in XML. Characters that XML cannot hold become U+FFFD.
+func Escape(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= 0xfffd || strings.ContainsRune(`&<>"`, r) }) {
+		return text
+	}
+	var b strings.Builder
+	_ = xml.EscapeText(&b, []byte(text)) // a builder takes everything
+	return b.String()
+}

@@ -1,0 +1,131 @@
+package opc
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+)
+
+// largeXML is the size from which a part is only a library's streamed rows, and is copied and checksummed but not parsed.
+const largeXML = 8 << 20
+
+func isMarkup(f *zip.File) bool {
+	return f.UncompressedSize64 < largeXML && (strings.HasSuffix(f.Name, ".xml") || strings.HasSuffix(f.Name, ".rels"))
+}
+
+func content(f *zip.File) (string, error) {
+	r, err := f.Open()
+	if err != nil {
+		return "", err
+	}
+	defer r.Close()
+	data, err := io.ReadAll(r)
+	return string(data), err
+}
+
+// Repack returns a package that a library or a template made, without its
+// properties, ids and times, in a fixed order. Edit, if not nil, sees each XML part.
+func Repack(data []byte, edit func(name, markup string) string) ([]byte, error) {
+	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	traces := regexp.MustCompile(`<(?:Override|Relationship) [^>]*"/?docProps/[^>]*>(?:</(?:Override|Relationship)>)?|<fileVersion [^>]*>(?:</fileVersion>)?` +
+		`|(?s:<w:rsids>.*?</w:rsids>)|<w(?:1[45]:docId|:rsid) [^>]*/>`)
+	sessions := regexp.MustCompile(` w:rsid\w*="[0-9A-Fa-f]*"`)
+	out := bytes.NewBuffer(make([]byte, 0, len(data)))
+	w := zip.NewWriter(out)
+	for _, f := range slices.SortedFunc(slices.Values(z.File), func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) }) {
+		var markup string
+		switch {
+		case strings.HasPrefix(f.Name, "docProps/") || strings.HasSuffix(f.Name, "/"):
+		case !isMarkup(f):
+			err = copyRaw(w, f)
+		default:
+			if markup, err = content(f); !strings.HasPrefix(f.Name, "xl/worksheets/") && f.Name != "word/document.xml" {
+				markup = traces.ReplaceAllString(markup, "")
+			}
+			if markup = sessions.ReplaceAllString(markup, ""); edit != nil {
+				markup = edit(f.Name, markup)
+			}
+			err = errors.Join(err, write(w, f.Name, markup))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err = w.Close()
+	return out.Bytes(), err
+}
+
+func copyRaw(w *zip.Writer, f *zip.File) error {
+	h := header(f.Name)
+	h.Method, h.CRC32, h.CompressedSize64, h.UncompressedSize64 = f.Method, f.CRC32, f.CompressedSize64, f.UncompressedSize64
+	packed, err := f.OpenRaw()
+	if err != nil {
+		return err
+	}
+	part, err := w.CreateRaw(h)
+	if err == nil {
+		_, err = io.Copy(part, packed)
+	}
+	return err
+}
+
+// Check reopens a package: every part must match its checksum, parse, and lead only to parts that exist.
+func Check(data []byte) error {
+	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return err
+	}
+	names := map[string]bool{}
+	for _, f := range z.File {
+		names["/"+f.Name] = true
+	}
+	for _, f := range z.File {
+		if err := checkPart(f, names); err != nil {
+			return fmt.Errorf("%s: %w", f.Name, err)
+		}
+	}
+	return nil
+}
+
+func checkPart(f *zip.File, names map[string]bool) error {
+	r, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if !isMarkup(f) {
+		_, err = io.Copy(io.Discard, r)
+		return err
+	}
+	var list struct {
+		Relationship []struct {
+			Target string `xml:",attr"`
+			Mode   string `xml:"TargetMode,attr"`
+		}
+	}
+	if err := xml.NewDecoder(r).Decode(&list); err != nil {
+		return err
+	}
+	for _, rel := range list.Relationship {
+		target, _ := url.PathUnescape(rel.Target) // then it is not found
+		if !path.IsAbs(target) {
+			target = path.Join("/", path.Dir(path.Dir(f.Name)), target)
+		}
+		if rel.Mode != "External" && !names[target] {
+			return fmt.Errorf("%s is missing", rel.Target)
+		}
+	}
+	return nil
+}

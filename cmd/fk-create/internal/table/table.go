@@ -1,0 +1,207 @@
+// Package table reads rows as people save them, and works out what their columns hold.
+package table
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"fieldkit/lib/decode"
+	"fieldkit/lib/record"
+)
+
+// A Sheet is a header and rows. The rows can be gone through more than once, and need not fit in memory.
+type Sheet struct {
+	Name string
+	// Title is what stood above the header.
+	Title  string
+	Header []string
+	Rows   func(each func(line int, cells []string) error) error
+	// Declared and Charts come from a description.
+	Declared []Declared
+	Charts   []Chart
+	Place    record.Place
+	// Separator is a CSV's.
+	Separator rune
+}
+
+// Declared is what a description says of a column. One with a formula is added if it is not there.
+type Declared struct {
+	Name    string  `yaml:"name"`
+	Type    string  `yaml:"type"`
+	Format  string  `yaml:"format"`
+	Formula string  `yaml:"formula"`
+	Total   bool    `yaml:"total"`
+	Width   float64 `yaml:"width"`
+}
+
+// A Chart plots columns, by name, against another.
+type Chart struct {
+	Type   string   `yaml:"type"`
+	Title  string   `yaml:"title"`
+	Labels string   `yaml:"labels"`
+	Values []string `yaml:"values"`
+}
+
+// FromRows returns the sheet whose first row is its header.
+func FromRows(name string, rows [][]string, place record.Place) *Sheet {
+	s := &Sheet{Name: name, Place: place, Rows: func(each func(int, []string) error) (err error) {
+		for i := 1; i < len(rows) && err == nil; i++ {
+			err = each(0, rows[i])
+		}
+		return err
+	}}
+	if len(rows) > 0 {
+		s.Header = slices.Clone(rows[0])
+	}
+	return s
+}
+
+// Invalid returns the error for a fault in a table. Line may be 0.
+func Invalid(place record.Place, line int, message, hint string) error {
+	if place.Line = line; line > 0 {
+		message = fmt.Sprintf("line %d: %s", line, message)
+	}
+	return &record.Error{Code: "bad-table", Message: message, Hint: hint, Place: place}
+}
+
+func filled(cells []string) int {
+	return len(slices.DeleteFunc(slices.Clone(cells), func(c string) bool { return strings.TrimSpace(c) == "" }))
+}
+
+// ReadCSV finds a file's separator and header.
+func ReadCSV(name string, data *io.SectionReader, place record.Place) (*Sheet, error) {
+	s := &Sheet{Name: name, Place: place}
+	var sample [][]string
+	var lines []int
+	best := -1
+	for _, separator := range "\t;,|" {
+		var rows [][]string
+		var at []int
+		widths := map[int]int{}
+		_ = scan(data, separator, func(line int, cells []string) error { // a fault shows again with the chosen one
+			if rows, at = append(rows, slices.Clone(cells)), append(at, line); len(cells) > 1 {
+				widths[len(cells)]++
+			}
+			if len(rows) == 200 {
+				return io.EOF
+			}
+			return nil
+		})
+		score := 0
+		for width, n := range widths {
+			if n*2 > len(rows) || n > 1 {
+				score = max(score, n*1000+min(width, 999))
+			}
+		}
+		if score > best {
+			best, s.Separator, sample, lines = score, separator, rows, at
+		}
+	}
+	if len(sample) == 0 {
+		return nil, cmp.Or(s.wrap(scan(data, s.Separator, func(int, []string) error { return nil })), Invalid(place, 0, place.Path+" holds no rows", "export it again"))
+	}
+	// A title has a cell or two, where the header has about as many as any row.
+	widest := filled(slices.MaxFunc(sample, func(a, b []string) int { return filled(a) - filled(b) }))
+	header := slices.IndexFunc(sample, func(cells []string) bool { return filled(cells)*2 > widest })
+	for _, above := range sample[:header] {
+		if text := strings.TrimSpace(strings.Join(above, " ")); !strings.HasPrefix(text, "sep=") {
+			s.Title = strings.TrimSpace(s.Title + " " + text)
+		}
+	}
+	for _, name := range sample[header] {
+		s.Header = append(s.Header, strings.TrimSpace(name))
+	}
+	width := len(s.Header)
+	for s.Header[len(s.Header)-1] == "" {
+		s.Header = s.Header[:len(s.Header)-1]
+	}
+	s.Rows = func(each func(int, []string) error) error {
+		return s.wrap(scan(data, s.Separator, func(line int, cells []string) error {
+			if line <= lines[header] {
+				return nil
+			} else if len(cells) > width && filled(cells[width:]) > 0 {
+				return Invalid(place, line, fmt.Sprintf("%d cells stand under a header of %d", len(cells), width), fmt.Sprintf("put quotes around a value that holds %q", s.Separator))
+			}
+			return each(line, cells)
+		}))
+	}
+	return s, nil
+}
+
+func (s *Sheet) wrap(err error) error {
+	if e, ok := errors.AsType[*csv.ParseError](err); ok {
+		return Invalid(s.Place, e.StartLine, "a quoted value does not end where it should", "close its quote, and double any quote inside it")
+	}
+	return err
+}
+
+// scan gives each row that is not blank. encoding/csv either refuses the quote in
+// 5" disk or, when lazy, swallows the rest of the file after one left open.
+func scan(data *io.SectionReader, separator rune, each func(line int, cells []string) error) error {
+	text, _ := decode.NewReader(io.NewSectionReader(data, 0, data.Size()))
+	in := bufio.NewReaderSize(text, 64<<10)
+	if head, _ := in.Peek(in.Size()); !slices.Contains(head, '\n') { // as old Macs end their lines
+		in = bufio.NewReader(transform.NewReader(in, runes.Map(func(r rune) rune {
+			if r == '\r' {
+				return '\n'
+			}
+			return r
+		})))
+	}
+	var cells []string
+	for line := 0; ; {
+		row, err := in.ReadString('\n')
+		if row == "" && errors.Is(err, io.EOF) {
+			return nil
+		}
+		line++
+		start := line
+		cells = cells[:0]
+		for more := true; more; {
+			var cell string
+			if quoted, ok := strings.CutPrefix(strings.TrimLeft(row, " "), `"`); ok {
+				if cell, row, ok = unquote(quoted, in, &line); !ok {
+					return &csv.ParseError{StartLine: start}
+				}
+			}
+			var plain string
+			plain, row, more = strings.Cut(row, string(separator))
+			cells = append(cells, cell+strings.TrimRight(plain, "\r\n\x1a"))
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		} else if slices.ContainsFunc(cells, func(c string) bool { return strings.TrimSpace(c) != "" }) {
+			if err := each(start, cells); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// unquote reads to the closing quote, over further lines if it must.
+func unquote(rest string, in *bufio.Reader, line *int) (cell, after string, ok bool) {
+	var b strings.Builder
+	for {
+		before, after, closed := strings.Cut(rest, `"`)
+		b.WriteString(strings.ReplaceAll(before, "\r\n", "\n"))
+		if !closed {
+			if rest, _ = in.ReadString('\n'); rest == "" {
+				return "", "", false
+			}
+			*line++
+		} else if rest, ok = strings.CutPrefix(after, `"`); ok {
+			b.WriteByte('"')
+		} else {
+			return b.String(), after, true
+		}
+	}
+}

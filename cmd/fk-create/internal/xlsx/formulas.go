@@ -1,0 +1,90 @@
+package xlsx
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"fieldkit/cmd/fk-create/internal/table"
+	"fieldkit/lib/record"
+)
+
+// mostCalculated is the longest sheet whose results are stored. Those of a longer one appear when it is opened.
+const mostCalculated = 5000
+
+// A calculator works out declared formulas in a scratch copy of the sheet, so
+// that a preview, which does not calculate, shows their results too.
+type calculator struct {
+	*sheet
+	file   *excelize.File
+	field  *regexp.Regexp
+	report func(record.Record)
+	filled bool
+	failed map[int]bool
+}
+
+const scratch = "Sheet1"
+
+func newCalculator(s *sheet, report func(record.Record)) (c *calculator, err error) {
+	c = &calculator{sheet: s, file: excelize.NewFile(), field: regexp.MustCompile(`\[[^\]]+\]`), report: report, failed: map[int]bool{}}
+	for _, column := range s.columns {
+		for _, field := range c.field.FindAllString(column.Formula, -1) {
+			if _, err := s.column(field[1 : len(field)-1]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if c.filled = s.rows <= mostCalculated && slices.ContainsFunc(s.columns, func(c table.Column) bool { return c.Formula != "" || c.Total }); !c.filled {
+		return c, nil
+	}
+	number := 1
+	err = s.Rows(func(_ int, cells []string) (err error) {
+		number++
+		for i, column := range s.columns {
+			if column.Formula != "" {
+				err = cmp.Or(err, c.file.SetCellFormula(scratch, reference(i, number), c.formula(i, number)))
+			} else if i < len(cells) {
+				err = cmp.Or(err, c.file.SetCellValue(scratch, reference(i, number), column.Value(cells[i])))
+			}
+		}
+		return err
+	})
+	return c, err
+}
+
+// formula returns a column's for one row, in which [Name] is that row's cell. Below the rows it is their sum.
+func (c *calculator) formula(column, row int) string {
+	if row > c.rows+1 {
+		return "SUM(" + reference(column, min(2, row-1)) + ":" + reference(column, row-1) + ")"
+	}
+	return c.field.ReplaceAllStringFunc(strings.TrimPrefix(c.columns[column].Formula, "="), func(field string) string {
+		i, _ := c.column(field[1 : len(field)-1]) // newCalculator has checked it
+		return reference(i, row)
+	})
+}
+
+func (c *calculator) cell(column, row int) (formula string, value any) {
+	formula = c.formula(column, row)
+	if !c.filled || strings.Contains(formula, "!") || regexp.MustCompile(`(?i)\b(NOW|TODAY|RAND\w*)\(`).MatchString(formula) { // other sheets; other days
+		return formula, nil
+	}
+	at := reference(column, row)
+	err := c.file.SetCellFormula(scratch, at, formula)
+	result, calcErr := c.file.CalcCellValue(scratch, at, excelize.Options{RawCellValue: true})
+	if err = cmp.Or(err, calcErr); err != nil {
+		if !c.failed[column] {
+			c.failed[column] = true
+			c.report(record.Finding{Rule: "formula", Severity: record.SeverityWarning, Place: record.Place{Path: c.Place.Path, At: c.name + "!" + at},
+				Message: "=" + formula + " gives " + err.Error(), Fix: "mend the formula, or the values that it uses"})
+		}
+		return formula, nil
+	}
+	if n, err := strconv.ParseFloat(result, 64); err == nil {
+		return formula, n
+	}
+	return formula, result
+}

@@ -1,0 +1,219 @@
+// Package xlsx writes a workbook with excelize, streaming its rows. A cell is a
+// formula only where a description declares one; all other text is stored as text.
+package xlsx
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+
+	"fieldkit/cmd/fk-create/internal/opc"
+	"fieldkit/cmd/fk-create/internal/table"
+	"fieldkit/lib/record"
+)
+
+const widestColumn = 60
+
+type sheet struct {
+	*table.Sheet
+	file    *excelize.File
+	name    string
+	columns []table.Column
+	rows    int
+	// styles holds each column's for the header, for a value and for the total.
+	styles [][3]int
+	calc   *calculator
+}
+
+// Write returns the file.
+func Write(sheets []*table.Sheet, conventions table.Conventions, report func(record.Record)) ([]byte, error) {
+	file := excelize.NewFile()
+	defer file.Close()
+	var names []string
+	for i, given := range sheets {
+		s := &sheet{Sheet: given, file: file, name: freeName(given.Name, names)}
+		var err error
+		if names = append(names, s.name); i == 0 {
+			err = file.SetSheetName(file.GetSheetName(0), s.name)
+		} else {
+			_, err = file.NewSheet(s.name)
+		}
+		if err == nil {
+			s.columns, s.rows, err = given.Survey(conventions, report)
+		}
+		if err == nil {
+			err = s.write(report)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := file.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)}); err != nil {
+		return nil, err
+	}
+	debug.SetGCPercent(10) // the zip grows by doubling, and what it leaves behind would be the peak
+	packed, err := file.WriteToBuffer()
+	if err != nil {
+		return nil, err
+	}
+	return opc.Repack(packed.Bytes(), nil)
+}
+
+// freeName makes a name that Excel accepts and that is not taken.
+func freeName(wanted string, taken []string) string {
+	letters := []rune(strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`[]:*?/\'`, r) {
+			return ' '
+		}
+		return r
+	}, wanted))
+	base := cmp.Or(strings.TrimSpace(string(letters[:min(len(letters), excelize.MaxSheetNameLength-4)])), "Sheet")
+	name := base
+	for n := 2; slices.ContainsFunc(taken, func(t string) bool { return strings.EqualFold(t, name) }); n++ {
+		name = fmt.Sprint(base, " ", n)
+	}
+	return name
+}
+
+func (s *sheet) write(report func(record.Record)) error {
+	if s.rows+2 > excelize.TotalRows || len(s.columns) > excelize.MaxColumns || len(s.columns) == 0 {
+		return table.Invalid(s.Place, 0, fmt.Sprintf("%d rows of %d columns do not fit a sheet", s.rows, len(s.columns)), "a sheet holds 1,048,576 rows of 1 to 16,384 columns; split the file")
+	}
+	var err error
+	if s.calc, err = newCalculator(s, report); err != nil {
+		return err
+	}
+	defer s.calc.file.Close()
+	if err := cmp.Or(s.makeStyles(), s.setUpPage(), s.addCharts()); err != nil {
+		return err
+	}
+	stream, err := s.file.NewStreamWriter(s.name)
+	if err != nil {
+		return err
+	}
+	row := make([]any, len(s.columns))
+	err = stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
+	for i, c := range s.columns {
+		width := cmp.Or(c.Width, float64(min(widestColumn, max(10, c.Longest+4, utf8.RuneCountInString(c.Name)+5, len(c.Format)+4))))
+		err, row[i] = errors.Join(err, stream.SetColWidth(i+1, i+1, width)), excelize.Cell{StyleID: s.styles[i][0], Value: c.Name}
+	}
+	if err = cmp.Or(err, stream.SetRow("A1", row)); err != nil {
+		return err
+	}
+	number := 1
+	err = s.Rows(func(line int, cells []string) error {
+		number++
+		for i := range s.columns {
+			cell := excelize.Cell{StyleID: s.styles[i][1]}
+			if s.columns[i].Formula != "" {
+				cell.Formula, cell.Value = s.calc.cell(i, number)
+			} else if i < len(cells) {
+				cell.Value = s.columns[i].Value(cells[i])
+			}
+			if text, ok := cell.Value.(string); ok && len(text) > excelize.TotalCellChars && utf8.RuneCountInString(text) > excelize.TotalCellChars {
+				return table.Invalid(s.Place, line, "a value is longer than the 32,767 characters of a cell", "shorten or split it")
+			}
+			row[i] = cell
+		}
+		return stream.SetRow(reference(0, number), row)
+	})
+	if err == nil && slices.ContainsFunc(s.columns, func(c table.Column) bool { return c.Total }) {
+		err = stream.SetRow(reference(0, number+1), s.totals(number+1))
+	}
+	return cmp.Or(err, stream.Flush())
+}
+
+func reference(column, row int, absolute ...bool) string {
+	name, _ := excelize.CoordinatesToCellName(column+1, row, absolute...) // write has checked the bounds
+	return name
+}
+
+func (s *sheet) totals(number int) []any {
+	row := make([]any, len(s.columns))
+	for i, c := range s.columns {
+		cell := excelize.Cell{StyleID: s.styles[i][2]}
+		if c.Total {
+			cell.Formula, cell.Value = s.calc.cell(i, number)
+		} else if i == 0 {
+			cell.Value = "Total"
+		}
+		row[i] = cell
+	}
+	return row
+}
+
+func (s *sheet) makeStyles() (err error) {
+	for n, c := range s.columns {
+		side := &excelize.Alignment{Horizontal: "right", Vertical: "top"}
+		if c.Type == "text" {
+			side = &excelize.Alignment{Horizontal: "left", Vertical: "top", WrapText: c.Longest > widestColumn-4}
+			if n > 0 && s.columns[n-1].Type != "text" { // else it would touch the numbers
+				side.Indent = 1
+			}
+		}
+		bold, line := &excelize.Font{Bold: true, Family: "Calibri", Size: 11}, []excelize.Border{{Type: "top", Style: 1, Color: "1F3A5F"}}
+		var ids [3]int
+		for i, style := range []*excelize.Style{
+			{Font: bold, Alignment: side, NumFmt: 49, Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"E4EAF1"}}},
+			{CustomNumFmt: &c.Format, Alignment: side}, {CustomNumFmt: &c.Format, Alignment: side, Font: bold, Border: line},
+		} {
+			if ids[i], err = s.file.NewStyle(style); err != nil {
+				return err
+			}
+		}
+		s.styles = append(s.styles, ids)
+	}
+	return nil
+}
+
+// setUpPage prints all columns across one page, under the title that stood above the header.
+func (s *sheet) setUpPage() error {
+	title := []rune(s.Title)
+	return cmp.Or(
+		s.file.SetSheetProps(s.name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
+		s.file.SetPageLayout(s.name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0)}),
+		s.file.SetHeaderFooter(s.name, &excelize.HeaderFooterOptions{OddHeader: strings.ReplaceAll(string(title[:min(len(title), 120)]), "&", "&&")}))
+}
+
+func (s *sheet) column(name string) (int, error) {
+	if i := slices.IndexFunc(s.columns, func(c table.Column) bool { return c.Name == name }); i >= 0 {
+		return i, nil
+	}
+	return 0, table.Invalid(s.Place, 0, fmt.Sprintf("the sheet %s has no column %q", s.name, name), "its columns are "+strings.Join(s.Header, ", "))
+}
+
+func (s *sheet) addCharts() error {
+	const rowsAChart = 17
+	kinds := map[string]excelize.ChartType{"": excelize.Col, "column": excelize.Col, "bar": excelize.Bar, "line": excelize.Line, "pie": excelize.Pie, "area": excelize.Area}
+	ink := excelize.Font{Color: "1A1A1A"}
+	span := func(column, first, last int) string {
+		return "'" + s.name + "'!" + reference(column, first, true) + ":" + reference(column, last, true)
+	}
+	for n, given := range s.Charts {
+		kind, known := kinds[given.Type]
+		labels, err := s.column(cmp.Or(given.Labels, s.columns[0].Name))
+		if !known || len(given.Values) == 0 {
+			err = table.Invalid(s.Place, 0, "a chart needs values, and a known type", "a type is column, bar, line, area or pie")
+		}
+		chart := &excelize.Chart{Type: kind, VaryColors: new(kind == excelize.Pie),
+			XAxis: excelize.ChartAxis{Font: ink}, YAxis: excelize.ChartAxis{Font: ink, MajorGridLines: true}}
+		if given.Title != "" {
+			chart.Title = excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: given.Title}}}
+		}
+		for _, name := range given.Values {
+			values, missing := s.column(name)
+			err = cmp.Or(err, missing)
+			chart.Series = append(chart.Series, excelize.ChartSeries{Name: span(values, 1, 1), Categories: span(labels, 2, s.rows+1), Values: span(values, 2, s.rows+1)})
+		}
+		if err = cmp.Or(err, s.file.AddChart(s.name, reference(len(s.columns)+1, 2+n*rowsAChart), chart)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
