@@ -1,0 +1,85 @@
+//go:build linux || darwin
+
+package job
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"fieldkit/cmd/fk-thermal/internal/ledger"
+)
+
+const (
+	// The period of cpu.max, and the least quota that the kernel takes, in microseconds.
+	cgroupPeriod, leastQuota = 100_000, 1000
+)
+
+// A cgroup is made for one run, beside the cgroup of this process: one that
+// holds processes cannot hand the cpu controller down.
+type cgroup struct {
+	dir, written string
+	// leaky is set once a process could not be moved in; signals then do the work.
+	leaky bool
+}
+
+func makeCgroup(o Options, l *ledger.Ledger) (*cgroup, error) {
+	if o.PID != 0 {
+		return nil, errors.New("a given process stays in its own cgroup")
+	}
+	own, _ := os.ReadFile("/proc/self/cgroup")
+	_, path, unified := strings.Cut("\n"+string(own), "\n0::")
+	if !unified {
+		return nil, errors.New("this system has no cgroup v2")
+	}
+	path, _, _ = strings.Cut(path, "\n")
+	root, err := filepath.Abs(filepath.Join(o.Sysfs, "fs", "cgroup"))
+	if err != nil {
+		return nil, err
+	}
+	home, parent := filepath.Join(root, path), filepath.Join(root, filepath.Dir(path))
+	controllers, _ := os.ReadFile(filepath.Join(parent, "cgroup.subtree_control"))
+	if !slices.Contains(strings.Fields(string(controllers)), "cpu") {
+		return nil, fmt.Errorf("the cpu controller is not enabled in %s", parent)
+	}
+	// Root may write anywhere, which is not the same as being given a subtree.
+	var info syscall.Stat_t
+	if o.Actuator == "auto" && (syscall.Stat(parent, &info) != nil || info.Uid == 0 || int(info.Uid) != os.Geteuid()) {
+		return nil, fmt.Errorf("%s is not delegated to this user", parent)
+	}
+	g := &cgroup{dir: filepath.Join(parent, ledger.CgroupPrefix+strconv.Itoa(os.Getpid()))}
+	if err := l.Add(ledger.Entry{Cgroup: g.dir, Home: home}); err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(g.dir, 0o755); err != nil {
+		return nil, err
+	}
+	_, err = g.limit(1)
+	return g, err
+}
+
+func (g *cgroup) admit(pid int) {
+	err := ledger.Write(filepath.Join(g.dir, "cgroup.procs"), strconv.Itoa(pid))
+	g.leaky = g.leaky || err != nil && !errors.Is(err, syscall.ESRCH)
+}
+
+func (g *cgroup) limit(duty float64) (float64, error) {
+	value, left := "max", 1.0
+	switch quota := int(duty * float64(runtime.NumCPU()) * cgroupPeriod); {
+	case g.leaky, quota < leastQuota:
+		left = duty
+	case duty < 1:
+		value = strconv.Itoa(quota)
+	}
+	if value == g.written {
+		return left, nil
+	}
+	g.written = value
+	return left, ledger.Write(filepath.Join(g.dir, "cpu.max"), fmt.Sprintf("%s %d\n", value, cgroupPeriod))
+}

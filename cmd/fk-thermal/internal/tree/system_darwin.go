@@ -1,0 +1,34 @@
+package tree
+
+import "golang.org/x/sys/unix"
+
+// MeasuresCPU says whether Account knows the CPU time.
+const MeasuresCPU = false
+
+const (
+	handlesPinProcesses = false
+	stateZombie         = 5
+)
+
+// AdoptOrphans does nothing: macOS has no subreapers.
+func AdoptOrphans() error { return nil }
+
+// Boot is empty, since start times are dates here.
+func Boot() string { return "" }
+
+func list() ([]int, error) {
+	all, err := unix.SysctlKinfoProcSlice("kern.proc.all")
+	pids := make([]int, len(all))
+	for i := range all {
+		pids[i] = int(all[i].Proc.P_pid)
+	}
+	return pids, err
+}
+
+func stat(pid int) (status, bool) {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil || int(info.Proc.P_pid) != pid {
+		return status{}, false
+	}
+	return status{ID: ID{pid, uint64(info.Proc.P_starttime.Nano())}, parent: int(info.Eproc.Ppid), zombie: info.Proc.P_stat == stateZombie}, true
+}

@@ -1,0 +1,209 @@
+//go:build linux || darwin
+
+// Package tree follows a process and its descendants, and signals them one by
+// one: a signal to the group would miss any that called setsid.
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+	"time"
+)
+
+// An ID names a process for good: a pid comes round again, but not with the same start.
+type ID struct {
+	PID   int    `json:"pid"`
+	Start uint64 `json:"start"`
+}
+
+type status struct {
+	ID
+	parent int
+	zombie bool
+	// cpu includes the children that it has waited for.
+	cpu time.Duration
+}
+
+// Identify returns the ID of a running process.
+func Identify(pid int) (ID, bool) {
+	s, ok := stat(pid)
+	return s.ID, ok && !s.zombie
+}
+
+// Running reports whether the process has not yet ended.
+func (id ID) Running() bool {
+	now, ok := Identify(id.PID)
+	return ok && now == id
+}
+
+// open takes the handle (on Linux a pidfd) first and checks the start after, so that it cannot be a successor's.
+func (id ID) open() (*os.Process, bool) {
+	p, err := os.FindProcess(id.PID)
+	if err != nil {
+		return nil, false
+	}
+	if s, ok := stat(id.PID); !ok || s.ID != id {
+		_ = p.Release() // it was never used
+		return nil, false
+	}
+	return p, true
+}
+
+// Resume continues the process, if it still exists.
+func (id ID) Resume() {
+	if p, ok := id.open(); ok {
+		_ = p.Signal(syscall.SIGCONT) // it may have ended since
+		_ = p.Release()
+	}
+}
+
+// IsAncestor reports whether pid is this process or one above it.
+func IsAncestor(pid int) bool {
+	for s, ok := stat(os.Getpid()); ok && s.PID > 0; s, ok = stat(s.parent) {
+		if s.PID == pid || s.parent == pid {
+			return true
+		}
+	}
+	return false
+}
+
+type member struct {
+	status
+	handle *os.Process
+}
+
+// A Tree is a root, its descendants and, if Orphans is set, those that were handed to this process.
+type Tree struct {
+	// Orphans reports whether a child of this process belongs to the tree.
+	Orphans func(pid int) bool
+	// Joined is called before a process is first signalled.
+	Joined func(ID) error
+	// Denied is a member that may not be signalled, such as one under sudo, or 0.
+	Denied int
+
+	root    ID
+	members map[int]*member
+	// strangers are known to be outside, which saves reading them at each scan.
+	strangers map[int]bool
+	checked   time.Time
+	cpu       time.Duration
+}
+
+// New returns the tree of root. Scan fills it.
+func New(root ID) *Tree { return &Tree{root: root, members: map[int]*member{}} }
+
+// Scan looks for new members, and returns them.
+func (t *Tree) Scan() ([]ID, error) {
+	pids, err := list()
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the processes: %w", err)
+	}
+	if time.Since(t.checked) > 20*time.Second { // a stranger's pid may have been dealt again between two scans
+		t.strangers, t.checked = nil, time.Now()
+	}
+	strangers := make(map[int]bool, len(pids))
+	var unknown []status
+	for _, pid := range pids {
+		if t.strangers[pid] {
+			strangers[pid] = true
+		} else if t.members[pid] == nil {
+			if s, ok := stat(pid); ok {
+				unknown = append(unknown, s)
+			}
+		}
+	}
+	var joined []ID
+	for before := -1; before < len(joined); { // a child may be listed before its parent
+		before = len(joined)
+		for _, s := range unknown {
+			if t.members[s.PID] != nil || !t.belongs(s) {
+				continue
+			}
+			if err := t.Joined(s.ID); err != nil {
+				return nil, err
+			}
+			if handle, ok := s.open(); ok {
+				t.members[s.PID], joined = &member{s, handle}, append(joined, s.ID)
+			}
+		}
+	}
+	for _, s := range unknown {
+		// One whose parent has just gone may yet be handed to us.
+		if _, settled := stat(s.parent); t.members[s.PID] == nil && (settled || s.parent == 0 || t.Orphans == nil) {
+			strangers[s.PID] = true
+		}
+	}
+	t.strangers = strangers
+	return joined, nil
+}
+
+func (t *Tree) belongs(s status) bool {
+	if parent := t.members[s.parent]; parent != nil {
+		now, ok := stat(s.parent)
+		return ok && now.ID == parent.ID
+	}
+	return s.ID == t.root || s.parent == os.Getpid() && t.Orphans != nil && t.Orphans(s.PID)
+}
+
+// Account drops the members that have gone, reaps orphans, and returns the CPU time used since the last call.
+func (t *Tree) Account() time.Duration {
+	var total time.Duration
+	for pid, m := range t.members {
+		s, ok := stat(pid)
+		if !ok || s.ID != m.ID {
+			_ = m.handle.Release() // the process is gone
+			delete(t.members, pid)
+			continue
+		}
+		if m.status = s; s.zombie && s.parent == os.Getpid() && s.ID != t.root {
+			_, _ = syscall.Wait4(pid, nil, syscall.WNOHANG, nil) // nobody wants an orphan's status
+		}
+		total += s.cpu
+	}
+	used := max(0, total-t.cpu)
+	t.cpu = total
+	return used
+}
+
+// Living counts the members that had not ended at the last Account.
+func (t *Tree) Living() (n int) {
+	for _, m := range t.members {
+		if !m.zombie {
+			n++
+		}
+	}
+	return n
+}
+
+// Signal sends a signal to every known member.
+func (t *Tree) Signal(signal syscall.Signal) {
+	for _, m := range t.members {
+		t.send(m, signal)
+	}
+}
+
+func (t *Tree) send(m *member, signal syscall.Signal) {
+	if !handlesPinProcesses && !m.Running() {
+		return
+	}
+	if errors.Is(m.handle.Signal(signal), syscall.EPERM) {
+		t.Denied = m.PID
+	}
+}
+
+// Stop stops every member, and then those that they forked meanwhile.
+func (t *Tree) Stop() error {
+	t.Signal(syscall.SIGSTOP)
+	for range 8 { // only a member that cannot be stopped keeps on forking
+		joined, err := t.Scan()
+		if err != nil || len(joined) == 0 {
+			return err
+		}
+		for _, id := range joined {
+			t.send(t.members[id.PID], syscall.SIGSTOP)
+		}
+	}
+	return nil
+}
