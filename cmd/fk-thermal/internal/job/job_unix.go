@@ -43,7 +43,7 @@ type Job struct {
 }
 
 func checkPID(pid int) error {
-	why := ""
+	var why string
 	if _, running := tree.Identify(pid); pid < 0 || !running {
 		why = "there is no such process"
 	} else if tree.IsAncestor(pid) {

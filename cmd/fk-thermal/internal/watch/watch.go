@@ -3,6 +3,7 @@ package watch
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -83,7 +84,7 @@ func Run(run *cli.Run, source sensor.Flags, f Flags) error {
 	l.governor, l.report = control.New(f.Celsius(), f.StuckAfter, specs), newReport(run, f, l.job.Actuator)
 	err = l.run()
 	if err != nil {
-		l.job.End(grace(err))
+		l.end(err)
 	}
 	closeErr := l.job.Close()
 	l.report.close()
@@ -96,12 +97,20 @@ func Run(run *cli.Run, source sensor.Flags, f Flags) error {
 	return err
 }
 
-// grace is the time that a build gets to clean up, at full speed.
-func grace(cause error) time.Duration {
+// end gives the build a little time to clean up, and less when it is critically hot.
+func (l *loop) end(cause error) {
+	grace := 5 * time.Second
 	if e, ok := errors.AsType[*record.Error](cause); ok && e.Code == codeCritical {
-		return time.Second
+		grace = time.Second
 	}
-	return 5 * time.Second
+	if errors.Is(cause, context.Canceled) && l.flags.PID == 0 && l.report.exit == nil {
+		l.job.Resume() // a Ctrl-C has reached it too, and its own handler comes first
+		select {
+		case <-l.job.Done:
+		case <-time.After(time.Second):
+		}
+	}
+	l.job.End(grace)
 }
 
 func (f Flags) describe(proven []survey.Proven) ([]control.Sensor, error) {
