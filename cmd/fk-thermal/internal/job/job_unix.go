@@ -172,8 +172,11 @@ func (j *Job) Denied() int { return j.tree.Denied }
 // Suspend stops the tree and then this process, and returns when this process is continued.
 func (j *Job) Suspend() error {
 	j.stopped = true
-	if err := j.tree.Stop(); err != nil {
-		return err
+	for range 2 { // a fork that was under way shows a moment later, and there is no next period to catch it
+		if err := j.tree.Stop(); err != nil {
+			return err
+		}
+		time.Sleep(20 * time.Millisecond)
 	}
 	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)

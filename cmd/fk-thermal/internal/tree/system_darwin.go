@@ -16,16 +16,25 @@ func AdoptOrphans() error { return nil }
 // Boot is empty, since start times are dates here.
 func Boot() string { return "" }
 
-func list() ([]int, error) {
+type lister struct{}
+
+func (lister) list() (pids []int, whole bool, err error) {
 	all, err := unix.SysctlKinfoProcSlice("kern.proc.all")
-	pids := make([]int, len(all))
+	pids = make([]int, len(all))
 	for i := range all {
 		pids[i] = int(all[i].Proc.P_pid)
 	}
-	return pids, err
+	return pids, true, err
 }
 
-func stat(pid int) (status, bool) {
+type gauge int
+
+func openGauge(pid int) gauge { return gauge(pid) }
+
+func (gauge) close() {}
+
+func (g gauge) read() (status, bool) {
+	pid := int(g)
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil || int(info.Proc.P_pid) != pid {
 		return status{}, false

@@ -16,6 +16,8 @@ const (
 	handlesPinProcesses = true
 	// userTick is the unit of the times in /proc.
 	userTick = 10 * time.Millisecond
+	// All of /proc is read past mostNewPIDs, and at least once in wholeEvery.
+	mostNewPIDs, wholeEvery = 100, 3 * time.Second
 )
 
 // AdoptOrphans makes this process the parent of descendants that lose theirs.
@@ -27,7 +29,37 @@ func Boot() string {
 	return string(bytes.TrimSpace(id))
 }
 
-func list() ([]int, error) {
+// A lister names the processes that may be new. Reading all of /proc is most of
+// a governor's cost, so it mostly names only the pids that were dealt lately.
+type lister struct {
+	// marks are the last pids dealt at the two previous calls. It goes back to
+	// the older, since a pid is dealt a moment before its process can be seen.
+	marks [2]int
+	read  time.Time
+}
+
+func (l *lister) list() (pids []int, whole bool, err error) {
+	from, to := l.marks[0], lastPID()
+	l.marks = [2]int{l.marks[1], to}
+	if from == 0 || to < from || to-from > mostNewPIDs || time.Since(l.read) > wholeEvery {
+		l.read = time.Now()
+		pids, err = allPIDs()
+		return pids, true, err
+	}
+	for pid := from + 1; pid <= to; pid++ {
+		pids = append(pids, pid)
+	}
+	return pids, false, nil
+}
+
+// lastPID is the last field of /proc/loadavg, or 0.
+func lastPID() int {
+	line, _ := os.ReadFile("/proc/loadavg")
+	pid, _ := strconv.Atoi(string(bytes.TrimSpace(line[bytes.LastIndexByte(line, ' ')+1:])))
+	return pid
+}
+
+func allPIDs() ([]int, error) {
 	dir, err := os.Open("/proc")
 	if err != nil {
 		return nil, err
@@ -45,20 +77,27 @@ func list() ([]int, error) {
 	return pids, err
 }
 
-// stat runs for each member four times a second, so it makes three system calls and no more.
-func stat(pid int) (status, bool) {
+// A gauge keeps a process's stat file open: each member's is read four times a second.
+type gauge struct{ pid, fd int }
+
+func openGauge(pid int) gauge {
 	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return status{}, false
+		fd = -1
 	}
-	defer unix.Close(fd)
+	return gauge{pid, fd}
+}
+
+func (g gauge) read() (status, bool) {
 	var line [1024]byte
-	n, err := unix.Read(fd, line[:])
+	n, err := unix.Pread(g.fd, line[:], 0)
 	if err != nil {
 		return status{}, false
 	}
-	return parseStat(pid, line[:n])
+	return parseStat(g.pid, line[:n])
 }
+
+func (g gauge) close() { _ = unix.Close(g.fd) }
 
 // parseStat counts fields from the last parenthesis, since a name may hold anything. The numbers are those of proc(5).
 func parseStat(pid int, line []byte) (status, bool) {
@@ -79,6 +118,8 @@ func parseStat(pid int, line []byte) (status, bool) {
 			s.zombie = s.zombie && number() <= 1
 		case 22:
 			s.Start = number()
+		case 38: // only a thread has no exit signal
+			s.thread = string(field) == "-1"
 			return s, true
 		}
 	}

@@ -2,11 +2,13 @@ package tree
 
 import (
 	"os"
+	"os/exec"
+	"runtime"
 	"testing"
 	"time"
 )
 
-const sample = "7 (a) Z 9 (b) S 5 7 7 0 -1 0 0 0 0 0 100 20 3 1 20 0 1 0 4242 0 0"
+const sample = "7 (a) Z 9 (b) S 5 7 7 0 -1 0 0 0 0 0 100 20 3 1 20 0 1 0 4242 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 17 0"
 
 func TestANameCannotForgeFields(t *testing.T) {
 	got, ok := parseStat(7, []byte(sample))
@@ -23,6 +25,29 @@ func TestAReusedPidIsNotOpened(t *testing.T) {
 	id.Start--
 	if _, ok := id.open(); ok || id.Running() {
 		t.Error("an earlier holder of this pid was found")
+	}
+}
+
+func TestEachScanFindsNewChildrenAndNoThreads(t *testing.T) {
+	self, _ := Identify(os.Getpid())
+	tree := New(self)
+	tree.Joined = func(ID) error { return nil }
+	for children := range 6 {
+		if _, err := tree.Scan(); err != nil {
+			t.Fatal(err)
+		}
+		if tree.Account(); tree.Living() != 1+children {
+			t.Fatalf("%d members, with %d children", tree.Living(), children)
+		}
+		child := exec.Command("sleep", "60")
+		if err := child.Start(); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _, _ = child.Process.Kill(), child.Wait() })
+		go func() {
+			runtime.LockOSThread()
+			<-t.Context().Done()
+		}()
 	}
 }
 

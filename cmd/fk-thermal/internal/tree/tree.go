@@ -20,10 +20,16 @@ type ID struct {
 
 type status struct {
 	ID
-	parent int
-	zombie bool
+	parent         int
+	zombie, thread bool
 	// cpu includes the children that it has waited for.
 	cpu time.Duration
+}
+
+func stat(pid int) (status, bool) {
+	g := openGauge(pid)
+	defer g.close()
+	return g.read()
 }
 
 // Identify returns the ID of a running process.
@@ -72,6 +78,7 @@ func IsAncestor(pid int) bool {
 type member struct {
 	status
 	handle *os.Process
+	gauge  gauge
 }
 
 // A Tree is a root, its descendants and, if Orphans is set, those that were handed to this process.
@@ -84,6 +91,7 @@ type Tree struct {
 	Denied int
 
 	root    ID
+	lister  lister
 	members map[int]*member
 	// strangers are known to be outside, which saves reading them at each scan.
 	strangers map[int]bool
@@ -96,20 +104,23 @@ func New(root ID) *Tree { return &Tree{root: root, members: map[int]*member{}} }
 
 // Scan looks for new members, and returns them.
 func (t *Tree) Scan() ([]ID, error) {
-	pids, err := list()
+	pids, whole, err := t.lister.list()
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the processes: %w", err)
 	}
-	if time.Since(t.checked) > 20*time.Second { // a stranger's pid may have been dealt again between two scans
-		t.strangers, t.checked = nil, time.Now()
+	if time.Since(t.checked) > time.Minute { // a stranger's pid may have been dealt again between two scans
+		t.strangers, t.checked = map[int]bool{}, time.Now()
 	}
-	strangers := make(map[int]bool, len(pids))
+	strangers := t.strangers
+	if whole { // forget those that have gone
+		strangers = make(map[int]bool, len(pids))
+	}
 	var unknown []status
 	for _, pid := range pids {
 		if t.strangers[pid] {
 			strangers[pid] = true
 		} else if t.members[pid] == nil {
-			if s, ok := stat(pid); ok {
+			if s, ok := stat(pid); ok && !s.thread {
 				unknown = append(unknown, s)
 			}
 		}
@@ -125,13 +136,13 @@ func (t *Tree) Scan() ([]ID, error) {
 				return nil, err
 			}
 			if handle, ok := s.open(); ok {
-				t.members[s.PID], joined = &member{s, handle}, append(joined, s.ID)
+				t.members[s.PID], joined = &member{s, handle, openGauge(s.PID)}, append(joined, s.ID)
 			}
 		}
 	}
 	for _, s := range unknown {
-		// One whose parent has just gone may yet be handed to us.
-		if _, settled := stat(s.parent); t.members[s.PID] == nil && (settled || s.parent == 0 || t.Orphans == nil) {
+		// One whose parent is not known may yet turn out to be ours.
+		if t.members[s.PID] == nil && (s.parent == 0 || s.parent == os.Getpid() || strangers[s.parent]) {
 			strangers[s.PID] = true
 		}
 	}
@@ -141,7 +152,7 @@ func (t *Tree) Scan() ([]ID, error) {
 
 func (t *Tree) belongs(s status) bool {
 	if parent := t.members[s.parent]; parent != nil {
-		now, ok := stat(s.parent)
+		now, ok := parent.gauge.read()
 		return ok && now.ID == parent.ID
 	}
 	return s.ID == t.root || s.parent == os.Getpid() && t.Orphans != nil && t.Orphans(s.PID)
@@ -151,8 +162,9 @@ func (t *Tree) belongs(s status) bool {
 func (t *Tree) Account() time.Duration {
 	var total time.Duration
 	for pid, m := range t.members {
-		s, ok := stat(pid)
+		s, ok := m.gauge.read()
 		if !ok || s.ID != m.ID {
+			m.gauge.close()
 			_ = m.handle.Release() // the process is gone
 			delete(t.members, pid)
 			continue

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"time"
 
 	"fieldkit/cmd/fk-thermal/internal/control"
@@ -82,6 +83,7 @@ func Run(run *cli.Run, source sensor.Flags, f Flags) error {
 		return err
 	}
 	l.governor, l.report = control.New(f.Celsius(), f.StuckAfter, specs), newReport(run, f, l.job.Actuator)
+	runtime.GOMAXPROCS(1) // from here on the cost is in waking up, and one thread wakes no others
 	err = l.run()
 	if err != nil {
 		l.end(err)
