@@ -106,7 +106,8 @@ func TestBurstAfterAQuietSpell(t *testing.T) {
 }
 
 func TestFreezeIsCaughtWithinAMinute(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	random, slowest := rand.New(rand.NewPCG(1, 2)), 0.0
+	defer func() { t.Logf("the slowest catch took %.0f s", slowest) }()
 	for _, m := range model.All() {
 		for trial := range 20 {
 			m.Seed(uint64(trial))
@@ -124,7 +125,7 @@ func TestFreezeIsCaughtWithinAMinute(t *testing.T) {
 				}
 				return d.Duty
 			})
-			if caught < freeze || caught > freeze+60 {
+			if slowest = max(slowest, caught-freeze); caught < freeze || caught > freeze+60 {
 				t.Errorf("%s: froze at %.0f s, caught at %.0f s", m.Name, freeze, caught)
 			}
 		}

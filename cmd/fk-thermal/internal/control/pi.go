@@ -6,6 +6,9 @@ const (
 	gain = 0.02
 	// resetSeconds is the integral time.
 	resetSeconds = 7.0
+	// Past slack degrees over the target, the integral falls faster by haste. Heat
+	// is not linear in load: with turbo, the first cuts to a wide build do little.
+	slack, haste = 0.75, 4.0
 	// appetiteSeconds is how long a burst of demand is remembered.
 	appetiteSeconds = 8.0
 )
@@ -22,7 +25,7 @@ type pi struct {
 // may only fall: a reading that does not move is no reason to go faster.
 func (c *pi) step(room, seconds float64, blind bool) float64 {
 	if room < 0 || !blind {
-		c.integral += gain * room * seconds / resetSeconds
+		c.integral += gain * (room + haste*min(0, room+slack)) * seconds / resetSeconds
 	}
 	// Anti-windup: the integral never holds more than takes the output to full.
 	c.integral = clamp(c.integral, 0, clamp(1-gain*room, 0, 1))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,11 +24,12 @@ const (
 // holds processes cannot hand the cpu controller down.
 type cgroup struct {
 	dir, written string
+	quota        *quota
 	// leaky is set once a process could not be moved in; signals then do the work.
 	leaky bool
 }
 
-func makeCgroup(o Options, l *ledger.Ledger) (*cgroup, error) {
+func makeCgroup(o Options, l *ledger.Ledger, q *quota) (*cgroup, error) {
 	if o.PID != 0 {
 		return nil, errors.New("a given process stays in its own cgroup")
 	}
@@ -53,15 +53,14 @@ func makeCgroup(o Options, l *ledger.Ledger) (*cgroup, error) {
 	if o.Actuator == "auto" && (syscall.Stat(parent, &info) != nil || info.Uid == 0 || int(info.Uid) != os.Geteuid()) {
 		return nil, fmt.Errorf("%s is not delegated to this user", parent)
 	}
-	g := &cgroup{dir: filepath.Join(parent, ledger.CgroupPrefix+strconv.Itoa(os.Getpid()))}
+	g := &cgroup{quota: q, dir: filepath.Join(parent, ledger.CgroupPrefix+strconv.Itoa(os.Getpid()))}
 	if err := l.Add(ledger.Entry{Cgroup: g.dir, Home: home}); err != nil {
 		return nil, err
 	}
 	if err := os.Mkdir(g.dir, 0o755); err != nil {
 		return nil, err
 	}
-	_, err = g.limit(1)
-	return g, err
+	return g, ledger.Write(filepath.Join(g.dir, "cpu.max"), "max\n") // fails if the controller is not ours to set
 }
 
 func (g *cgroup) admit(pid int) {
@@ -71,7 +70,7 @@ func (g *cgroup) admit(pid int) {
 
 func (g *cgroup) limit(duty float64) (float64, error) {
 	value, left := "max", 1.0
-	switch quota := int(duty * float64(runtime.NumCPU()) * cgroupPeriod); {
+	switch quota := int(g.quota.cores(duty) * cgroupPeriod); {
 	case g.leaky, quota < leastQuota:
 		left = duty
 	case duty < 1:

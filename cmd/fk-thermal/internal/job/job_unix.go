@@ -38,6 +38,7 @@ type Job struct {
 	tree    *tree.Tree
 	ledger  *ledger.Ledger
 	limiter limiter
+	quota   *quota
 	stopped bool
 	duty    float64
 }
@@ -58,7 +59,7 @@ func checkPID(pid int) error {
 
 // Start starts the command, or joins the process.
 func Start(o Options) (*Job, error) {
-	j := &Job{Actuator: "signals", Done: make(chan Exit, 1), Suspends: make(chan os.Signal, 1), given: o.PID != 0}
+	j := &Job{Actuator: "signals", Done: make(chan Exit, 1), Suspends: make(chan os.Signal, 1), given: o.PID != 0, quota: newQuota()}
 	var err error
 	if j.ledger, err = ledger.Open(); err != nil {
 		return nil, &record.Error{Code: "no-ledger", Message: "cannot record what will be changed: " + err.Error(), Hint: "set FK_STATE to a folder that you can write to"}
@@ -79,7 +80,7 @@ func (j *Job) start(o Options) error {
 		}
 		j.Actuator = "cpufreq"
 	case "cgroup", "auto":
-		if group, err = makeCgroup(o, j.ledger); err == nil {
+		if group, err = makeCgroup(o, j.ledger, j.quota); err == nil {
 			j.Actuator, j.limiter = "cgroup", group
 		} else if o.Actuator == "cgroup" {
 			return unavailable("a cgroup", err.Error())
@@ -134,7 +135,9 @@ func (j *Job) Cores(elapsed time.Duration) float64 {
 	if !tree.MeasuresCPU {
 		return j.duty
 	}
-	return min(used.Seconds()/elapsed.Seconds(), float64(runtime.NumCPU()))
+	cores := min(used.Seconds()/elapsed.Seconds(), float64(runtime.NumCPU()))
+	j.quota.observe(cores)
+	return cores
 }
 
 // Limit begins a period at a duty. It returns the share of the period that must

@@ -3,6 +3,7 @@ package job
 import (
 	"errors"
 	"os"
+	"runtime"
 	"time"
 	"unsafe"
 
@@ -35,6 +36,7 @@ type Job struct {
 	Suspends chan os.Signal
 
 	object windows.Handle
+	quota  *quota
 	cpu    time.Duration
 }
 
@@ -47,7 +49,7 @@ func Start(o Options) (*Job, error) {
 	if o.Actuator != "auto" {
 		return nil, unavailable(o.Actuator, "Windows has only Job Objects")
 	}
-	j := &Job{Actuator: "job-object", Done: make(chan Exit, 1)}
+	j := &Job{Actuator: "job-object", Done: make(chan Exit, 1), quota: newQuota()}
 	var err error
 	if j.object, err = windows.CreateJobObject(nil, nil); err != nil {
 		return nil, err
@@ -86,12 +88,18 @@ func (j *Job) Cores(elapsed time.Duration) float64 {
 	}
 	before := j.cpu
 	j.cpu = time.Duration(a.user+a.kernel) * 100
-	return (j.cpu - before).Seconds() / elapsed.Seconds()
+	cores := (j.cpu - before).Seconds() / elapsed.Seconds()
+	j.quota.observe(cores)
+	return cores
 }
 
-// Limit caps the tree at a share of the machine. It never needs a rest.
+// Limit caps the tree at a share of what it wants. It never needs a rest.
 func (j *Job) Limit(duty float64) (rest float64, err error) {
-	control := rateControl{rateControlEnable | rateControlHardCap, uint32(max(1, duty*fullRate))}
+	share := min(1, j.quota.cores(duty)/float64(runtime.NumCPU()))
+	if duty >= 1 {
+		share = 1
+	}
+	control := rateControl{rateControlEnable | rateControlHardCap, uint32(max(1, share*fullRate))}
 	_, err = windows.SetInformationJobObject(j.object, windows.JobObjectCpuRateControlInformation, uintptr(unsafe.Pointer(&control)), uint32(unsafe.Sizeof(control)))
 	return 0, err
 }

@@ -1,0 +1,25 @@
+package job
+
+import "runtime"
+
+// A quota turns a duty into cores, for actuators that ration CPU time. It takes
+// a share of what the build wants: a share of the whole machine would not touch
+// a single compiler until it was tiny, and then all at once.
+type quota struct {
+	// wanted is the build's demand in cores, as last seen unhindered.
+	wanted, duty float64
+}
+
+func newQuota() *quota { return &quota{wanted: float64(runtime.NumCPU())} }
+
+func (q *quota) cores(duty float64) float64 {
+	q.duty = duty
+	return duty * q.wanted
+}
+
+// observe learns from the cores used in a period, unless the quota held them back.
+func (q *quota) observe(used float64) {
+	if q.duty >= 1 || used < 0.7*q.duty*q.wanted {
+		q.wanted = max(1, used, 0.9*q.wanted)
+	}
+}
