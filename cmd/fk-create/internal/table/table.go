@@ -163,7 +163,9 @@ func scan(data *io.SectionReader, separator rune, each func(line int, cells []st
 		if row == "" && errors.Is(err, io.EOF) {
 			return nil
 		}
-		line++
+		if line++; strings.HasPrefix(row, "```") { // as pasted from a chat
+			continue
+		}
 		start := line
 		cells = cells[:0]
 		for more := true; more; {

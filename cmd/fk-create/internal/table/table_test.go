@@ -31,7 +31,7 @@ func FuzzScanReadsWhatCSVWrites(f *testing.F) {
 }
 
 func TestNumbers(t *testing.T) {
-	for text, want := range map[string]float64{"1,234.5": 1234.5, "-$5": -5, "12.5 %": 0.125, "1'000": 1000, "0.5": 0.5, "−3": -3} {
+	for text, want := range map[string]float64{"1,234.5": 1234.5, "-$5": -5, "12.5 %": 0.125, "1'000": 1000, "0.5": 0.5, "−3": -3, "(2.5)": -2.5, "4-": -4, "1.5E+03": 1500} {
 		if n := parseNumber(text, false); !n.ok || n.id || n.value != want {
 			t.Errorf("%s: got %+v", text, n)
 		}

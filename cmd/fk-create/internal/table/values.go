@@ -35,7 +35,18 @@ func parseNumber(s string, comma bool) (n number) {
 			}
 		}
 	}
+	exponent := 0
 	if negative(); !allDigits(s) {
+		// Accountants write (5) and 5- for -5. An exponent needs its sign, or it may be an id such as 12E4.
+		if inner, ok := strings.CutPrefix(s, "("); ok && strings.HasSuffix(s, ")") {
+			s = "-" + inner[:len(inner)-1]
+		} else if inner, ok := strings.CutSuffix(s, "-"); ok {
+			s = "-" + inner
+		} else if i := strings.LastIndexAny(s, "+-"); i > 1 && s[i-1]|0x20 == 'e' && allDigits(s[i+1:]) && len(s)-i <= 4 {
+			exponent, _ = strconv.Atoi(s[i:]) // a sign and digits
+			s = s[:i-1]
+		}
+		negative()
 		for _, unit := range []string{"%", "€", "$", "£", "¥"} {
 			if rest := strings.TrimSuffix(strings.TrimPrefix(s, unit), unit); rest != s && n.unit == "" {
 				s, n.unit = strings.TrimSpace(rest), unit
@@ -60,12 +71,12 @@ func parseNumber(s string, comma bool) (n number) {
 	if !allDigits(whole) || hasMark && !allDigits(fraction) {
 		return number{}
 	}
-	text := whole + "." + fraction
+	decimals := max(0, len(fraction)-exponent)
 	if n.unit == "%" {
-		text += "e-2"
+		exponent -= 2
 	}
-	value, err := strconv.ParseFloat(text, 64)
-	return number{err == nil, sign * value, len(fraction), n.unit, len(whole) > exactDigits || len(whole) > 1 && whole[0] == '0'}
+	value, err := strconv.ParseFloat(whole+"."+fraction+"e"+strconv.Itoa(exponent), 64)
+	return number{err == nil, sign * value, decimals, n.unit, len(whole) > exactDigits || len(whole) > 1 && whole[0] == '0'}
 }
 
 // parseDate returns the zero time for what is no date that Excel can hold.
