@@ -43,6 +43,9 @@ func (t tool) files(binary, suffix string) tree {
 	if manifest, err := os.ReadFile(filepath.Join("tools", t.Name+".yaml")); err == nil {
 		files["share/fieldkit/tools/"+t.Name+".yaml"] = file{manifest, 0o644}
 	}
+	if unit, err := os.ReadFile(filepath.Join(t.source, t.Name+".service")); err == nil && suffix == "" {
+		files["lib/systemd/user/"+t.Name+".service"] = file{unit, 0o644}
+	}
 	return files
 }
 
@@ -52,6 +55,10 @@ func notices(source string) string {
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		list := output(source, []string{"GOOS=" + system, "CGO_ENABLED=0"}, "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}} {{.Dir}}{{end}}", ".")
 		modules = append(modules, strings.Split(list, "\n")...)
+	}
+	embedded, _ := filepath.Glob(filepath.Join(source, "internal", "*", "data", "NOTICE")) // the pattern is sound
+	for _, notice := range embedded {
+		modules = append(modules, "data "+filepath.Dir(notice))
 	}
 	slices.Sort(modules)
 	text := "This program includes the following software.\n"
