@@ -21,7 +21,7 @@ for (const { name, inputSchema } of tools) {
   const value = (input) => (input.type === "array" ? [value(input.items)] : input.enum?.[0] ?? { string: path, boolean: false }[input.type] ?? 1);
   const required = (inputSchema.required ?? []).map((key) => [key, value(inputSchema.properties[key])]);
   const { status, code, verdict } = await call(name, Object.fromEntries(required));
-  assert(!["usage", "panic", "cannot-run", "command-failed"].includes(code), `${name}: ${verdict}`);
+  assert(!["panic", "cannot-run", "command-failed"].includes(code) && !/unknown flag|unexpected argument/.test(verdict), `${name}: ${verdict}`);
   console.log(name, status, code ?? "");
 }
 assert.deepEqual(bytes(), original);

@@ -16,6 +16,7 @@ import (
 // manualScripts writes a script for each README that runs every command in its
 // sh blocks, in order, among the files of manuals.txtar. A command must exit 0
 // or 3. Those that start with make are the Makefile's own, and are run dry.
+// A block marked shell needs what a test has not, such as a sensor or the network.
 func manualScripts(t *testing.T) []string {
 	root, dir := scripttest.Repository(t), t.TempDir()
 	fixture, err := os.ReadFile("manuals.txtar")
