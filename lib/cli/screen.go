@@ -142,3 +142,6 @@ func (r *Run) Use(f Format) {
 
 // ToTerminal reports whether standard output is a terminal.
 func (r *Run) ToTerminal() bool { return r.screen.stdoutIsTerminal }
+
+// StopProgress erases the progress line for good, so that a question can be asked.
+func (r *Run) StopProgress() { r.screen.stopProgress() }
