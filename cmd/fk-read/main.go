@@ -29,7 +29,7 @@ type flags struct {
 	Outline      bool             `help:"Only the headings."`
 	MaxChars     uint32           `placeholder:"N" help:"Stop after N characters; the summary says how to go on."`
 	From         uint32           `placeholder:"N" help:"Start after N characters."`
-	PasswordFile string           `placeholder:"FILE" help:"Passwords for PDFs, one a line."`
+	PasswordFile string           `placeholder:"FILE" help:"Passwords to try, one a line."`
 	MaxTime      time.Duration    `group:"Limits" default:"10m" help:"How long one file may take."`
 	cli.Common
 }

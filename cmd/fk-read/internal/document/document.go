@@ -219,6 +219,17 @@ func (o *Output) Failed(rule Rule, at string, err error) {
 
 // Embedded reads a file inside this one, as its member.
 func (o *Output) Embedded(name string, content io.Reader) {
+	o.Member(name, func(inner *Output) { o.Open(inner, content) })
+}
+
+// Picture reads the metadata of a picture in a document. It counts as a picture, not as a member.
+func (o *Output) Picture(name string, content io.Reader) {
+	o.Embedded(name, content)
+	o.Members--
+}
+
+// Member calls read with the Output of something inside this file.
+func (o *Output) Member(name string, read func(*Output)) {
 	o.Members++
 	inner := &Output{Input: o.Input, Place: o.Place.Inside(strings.ToValidUTF8(name, "\uFFFD")), Depth: o.Depth + 1}
 	if o.selected && !o.Check { // the pages or sheets asked for are the outer file's
@@ -231,7 +242,7 @@ func (o *Output) Embedded(name string, content io.Reader) {
 		return
 	}
 	o.Spend(2048)
-	o.Open(inner, content)
+	read(inner)
 	o.Pictures += inner.Pictures
 }
 

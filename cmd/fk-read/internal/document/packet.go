@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"fieldkit/cmd/fk-read/internal/xmlscan"
@@ -43,12 +44,16 @@ func (o *Output) values(at, key string, n *xmlscan.Node) {
 // Part reads a document's part that is not XML. A picture is counted, and its metadata read; anything else is a member.
 func (o *Output) Part(name string, content io.Reader) error {
 	lower := strings.ToLower(name)
-	switch ext := path.Ext(lower); {
-	case strings.Contains(lower, "printersettings"), lower == "layout-cache", ext == ".odttf", ext == ".fntdata", ext == ".ttf":
-	case ext == ".jpg", ext == ".jpeg", ext == ".png":
-		o.Embedded(name, content)
-		o.Members--
-	case ext != "" && strings.Contains(".gif.bmp.tif.tiff.emf.wmf.emz.wmz.svg.svm.wdp.webp.pict.pct.eps.", ext+"."), strings.HasPrefix(lower, "objectreplacements/"):
+	among := func(extensions string) bool { return slices.Contains(strings.Fields(extensions), path.Ext(lower)) }
+	switch {
+	case strings.Contains(lower, "printersettings"):
+		data, err := ReadAll(content)
+		o.Strings("part "+name, "printer", data)
+		return err
+	case lower == "layout-cache", among(".odttf .fntdata .ttf .otf"): // page breaks and fonts
+	case among(".jpg .jpeg .jfif .png .gif .webp .tif .tiff .bmp .emf .wmf .emz .wmz .svg"):
+		o.Picture(name, content)
+	case among(".svm .wdp .pict .pct .eps"), strings.HasPrefix(lower, "objectreplacements/"):
 		o.Pictures++
 	default:
 		o.Attached(name, content)

@@ -3,9 +3,11 @@ package odf
 
 import (
 	"cmp"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
@@ -20,22 +22,39 @@ type (
 	block = document.Block
 )
 
+const manifest = "META-INF/manifest.xml"
+
 type reader struct {
-	out    *document.Output
-	hidden map[string]bool // styles that hide what has them
-	at     string
+	masters *node
+	out     *document.Output
+	hidden  map[string]bool // styles that hide what has them
+	at      string
+	numbering
+}
+
+// Is tells a document from other zips that have a mimetype, such as e-books.
+func Is(z *zip.Reader) bool {
+	return slices.ContainsFunc(z.File, func(f *zip.File) bool { return f.Name == "content.xml" || f.Name == manifest })
 }
 
 // Read emits the text of a package.
 func Read(z *zip.Reader, out *document.Output) {
-	r := &reader{out: out, hidden: map[string]bool{}}
-	for _, f := range z.File {
-		if f.UncompressedSize64 == 0 || f.Name == "mimetype" || f.Name == "manifest.rdf" {
+	r := &reader{out: out, hidden: map[string]bool{}, numbering: numbering{styles: map[string]*node{}, lists: map[string]*list{}}}
+	// The manifest says whether the rest can be read, and the content needs the styles.
+	files := slices.Clone(z.File)
+	order := []string{"content.xml", "styles.xml", manifest}
+	slices.SortStableFunc(files, func(a, b *zip.File) int { return slices.Index(order, b.Name) - slices.Index(order, a.Name) })
+	for _, f := range files {
+		if out.Encrypted {
+			out.Unread("", "is an encrypted OpenDocument file, which cannot be opened here", "save a copy without a password")
+			return
+		}
+		if f.UncompressedSize64 == 0 || f.Name == "mimetype" {
 			continue
 		}
 		content, err := container.OpenMember(f, out.Budget)
 		if err == nil {
-			if path.Ext(f.Name) != ".xml" {
+			if ext := path.Ext(f.Name); ext != ".xml" && ext != ".rdf" {
 				err = out.Part(f.Name, content)
 			} else {
 				var root *node
@@ -50,6 +69,10 @@ func Read(z *zip.Reader, out *document.Output) {
 			out.Failed(document.Checksum, "part "+f.Name, err)
 		}
 	}
+	if r.at = ""; out.Format == "" {
+		out.Failed(document.MissingPart, "part content.xml", errors.New("it is missing or has no body"))
+	}
+	r.walk(r.masters, block{Kind: document.Metadata, Key: "master"}, r.emit)
 }
 
 func (r *reader) part(name string, root *node) {
@@ -57,6 +80,11 @@ func (r *reader) part(name string, root *node) {
 	for _, style := range root.All("style") {
 		r.hidden[style.Attr("name")] = style.Child("text-properties").Attr("display") == "none" ||
 			style.Child("table-properties").Attr("display") == "false" || style.Child("drawing-page-properties").Attr("visibility") == "hidden"
+	}
+	if name == "content.xml" || name == "styles.xml" {
+		for _, style := range append(root.All("list-style"), root.All("outline-style")...) {
+			r.styles[cmp.Or(map[string]string{"outline-style": outline}[style.Name], style.Attr("name"))] = style
+		}
 	}
 	switch body := root.Child("body"); name {
 	case "content.xml":
@@ -66,12 +94,17 @@ func (r *reader) part(name string, root *node) {
 		r.walk(body, block{Kind: document.Paragraph}, r.emit)
 		r.out.Rest()
 	case "styles.xml":
-		r.walk(root.Child("master-styles"), block{Kind: document.Metadata, Key: "master"}, r.emit)
+		r.masters = root.Child("master-styles")
+	case manifest:
+		r.out.Encrypted = root.Find("encryption-data") != nil
 	case "meta.xml":
+		r.out.Meta(document.Properties, "template", root.Find("template").Attr("href"))
 		root.Leaves(func(n *node, text string) { r.out.Property(document.Properties, cmp.Or(n.Attr("name"), n.Name), text) })
 	default:
 		root.Leaves(func(n *node, text string) {
-			if cmp.Or(n.Attr("type"), "string") == "string" {
+			if data, err := base64.StdEncoding.DecodeString(text); err == nil && n.Attr("type") == "base64Binary" {
+				r.out.Strings("part "+name, n.Attr("name"), data) // printer settings
+			} else if cmp.Or(n.Attr("type"), "string") == "string" {
 				r.out.Meta("part "+name, cmp.Or(n.Attr("name"), n.Name), text)
 			}
 		})
@@ -100,6 +133,9 @@ func (r *reader) element(n *node, b block, emit func(block)) {
 		if n.Name == "h" && !b.Hidden {
 			b.Kind, b.Level = document.Heading, n.Int("outline-level", 1)
 		}
+		if n.Name != "span" && (b.Kind == document.ListItem || b.Kind == document.Heading) {
+			b.Number = r.number(n)
+		}
 		var text strings.Builder
 		var later []*node
 		line := b
@@ -112,7 +148,17 @@ func (r *reader) element(n *node, b block, emit func(block)) {
 			r.element(inner, block{Kind: document.Paragraph, Hidden: b.Hidden}, emit)
 		}
 		return
+	case "list-item":
+		r.item(n)
+	case "image", "object", "section-source", "table-source", "cell-range-source", "plugin":
+		if target := n.Attr("href"); strings.Contains(target, ":") || strings.HasPrefix(target, "../") || strings.HasPrefix(target, "/") {
+			r.out.Meta("links", n.Name, target)
+			r.out.Notice(document.ExternalLinks, r.at, n.Name)
+		}
+	case "user-field-decl":
+		r.out.Meta(r.at, cmp.Or(n.Attr("name"), n.Name), n.Attr("string-value"))
 	case "list":
+		defer r.enter(n)()
 		if b.Kind == document.Paragraph || b.Kind == document.ListItem {
 			b.Kind, b.Level = document.ListItem, b.Level+1
 		}
@@ -162,6 +208,9 @@ func (r *reader) inline(parent *node, text *strings.Builder, b *block, later *[]
 		case n.Name == "annotation" || n.Prefix == "draw" || n.Name == "span" && r.hidden[n.Attr("style-name")]:
 			*later = append(*later, n)
 		default:
+			if n.Name == "hidden-text" || n.Name == "variable-set" {
+				r.out.Meta(r.at, n.Name, n.Attr("string-value"))
+			}
 			if r.inline(n, text, b, later); n.Name == "a" {
 				b.Links = append(b.Links, document.Link{Text: text.String()[from:], Target: n.Attr("href")})
 			}
@@ -194,6 +243,9 @@ func (r *reader) table(table *node, like block, emit func(block)) {
 				lines, b.Links = append(lines, inner.Text+strings.Join(inner.Cells, " ")), append(b.Links, inner.Links...)
 			})
 			text, formula := strings.TrimSpace(strings.Join(lines, "\n")), strings.TrimPrefix(cell.Attr("formula"), "of:")
+			if grid != nil && formula != "" && cell.Attr("value-type") != "float" && (strings.HasPrefix(text, "Err:") || cell.Attr("string-value") == "" && strings.HasPrefix(text, "#") && strings.ContainsAny(text, "!?/")) {
+				r.out.Notice(document.FormulaError, grid.At(column, row), text)
+			}
 			for end := column + min(repeats(cell, "columns"), document.MaxColumns); text+formula != "" && len(b.Cells) < min(end, 2*document.MaxColumns); {
 				if len(b.Cells) < column {
 					b.Cells, formulas = append(b.Cells, ""), append(formulas, "")

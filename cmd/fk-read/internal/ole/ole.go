@@ -1,201 +1,199 @@
-// Package ole reads the text of Word 97 documents and the cells of Excel 97
-// workbooks. It reads nothing else of them, and says so.
+// Package ole reads compound files: Word 97 documents, Excel 97 workbooks,
+// embedded objects and encrypted Office packages. The layouts are those of
+// [MS-DOC], [MS-XLS], [MS-OLEPS] and [MS-ODRAW]. Structures that hold no body
+// text are searched for strings, so that a path or a name in one is still seen.
 package ole
 
 import (
-	"errors"
+	"bytes"
+	"cmp"
+	"fmt"
 	"io"
-	"math"
+	"maps"
+	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/richardlehane/mscfb"
-	"golang.org/x/text/encoding/charmap"
 
 	"fieldkit/cmd/fk-read/internal/document"
-	"fieldkit/cmd/fk-read/internal/numfmt"
+	"fieldkit/lib/decode"
 )
 
-// A blob is little-endian data. Reading outside it gives zeros.
-type blob []byte
+// Magic starts every compound file.
+const Magic = "\xd0\xcf\x11\xe0"
 
-func (b blob) from(i int) blob { return b[min(max(i, 0), len(b)):] }
+const resave = "save it as docx, xlsx, pptx or PDF"
 
-func (b blob) uint(at, size int) (n int) {
-	for i, c := range b.from(at)[:min(size, len(b.from(at)))] {
-		n |= int(c) << (8 * i)
-	}
-	return n
+// A storage is a folder in a compound file.
+type storage struct {
+	streams map[string]blob
+	folders map[string]*storage
 }
 
-// units returns up to count characters of width bytes each.
-func (b blob) units(count, width int) (units []uint16) {
-	for i := range min(count, len(b)/width) {
-		u := b.uint(i*width, width)
-		if width == 1 {
-			u = int(charmap.Windows1252.DecodeByte(b[i]))
+func newStorage() *storage { return &storage{map[string]blob{}, map[string]*storage{}} }
+
+// take returns a stream, and marks it as dealt with.
+func (s *storage) take(name string) blob {
+	defer delete(s.streams, name)
+	return s.streams[name]
+}
+
+func load(whole *io.SectionReader, out *document.Output) (root *storage, err error) {
+	// The library sizes its tables by the header's counts of directory, allocation and index sectors.
+	head := make(blob, 76)
+	_, _ = whole.ReadAt(head, 0) // a fault shows again below
+	if int64(max(head.uint(40, 4), head.uint(44, 4), head.uint(64, 4), head.uint(72, 4))) > whole.Size()/512 {
+		return nil, io.ErrUnexpectedEOF
+	}
+	file, err := mscfb.New(whole)
+	if err != nil {
+		return nil, err
+	}
+	root = newStorage()
+	for _, f := range file.File {
+		if f.FileInfo().IsDir() || f.Size == 0 {
+			continue
 		}
-		units = append(units, uint16(u))
+		s := root
+		for _, name := range f.Path {
+			if s.folders[name] == nil {
+				s.folders[name] = newStorage()
+			}
+			s = s.folders[name]
+		}
+		if f.Size < 0 || f.Size > whole.Size() {
+			return nil, io.ErrUnexpectedEOF
+		}
+		out.Spend(int(f.Size))
+		if s.streams[f.Name], err = document.ReadAll(f); err != nil {
+			return nil, fmt.Errorf("stream %q: %w", f.Name, err)
+		}
 	}
-	return units
-}
-
-func (b blob) text(count int) string {
-	return string(utf16.Decode(b.from(1).units(count, 1+b.uint(0, 1)&1)))
+	return root, nil
 }
 
 // Read emits the text of a compound file.
 func Read(whole *io.SectionReader, out *document.Output) error {
-	file, err := mscfb.New(whole)
+	root, err := load(whole, out)
 	if err != nil {
 		return err
 	}
-	streams := map[string]blob{}
-	for _, f := range file.File {
-		if len(f.Path) == 0 && f.Size > 0 && f.Size <= whole.Size() {
-			if streams[f.Name], err = document.ReadAll(f); err != nil {
-				return err
-			}
-			out.Spend(int(f.Size))
-		}
+	if root.streams["EncryptedPackage"] != nil {
+		return decrypt(whole, root.streams["EncryptionInfo"], out)
 	}
-	const encrypted, word97 = 0x100, 0xC0
-	why := "is a legacy Office file, whose properties, objects and hidden marks were not read"
-	if main := streams["WordDocument"]; main.uint(2, 2) >= word97 && main.uint(10, 2)&encrypted == 0 {
-		out.Format = "doc"
-		word(main, streams[string(rune('0'+main.uint(10, 2)>>9&1))+"Table"], out)
-	} else if book := streams["Workbook"]; book != nil {
-		out.Format = "xls"
-		err = workbook(book, out)
-	} else {
-		why = "is an encrypted Office file, or an OLE file that cannot be read here"
-	}
-	out.Unread("", why, "save it as docx, xlsx, pptx or PDF, without a password")
-	return err
-}
-
-// word follows the piece table.
-func word(main, table blob, out *document.Output) {
-	clx := table.from(main.uint(0x1A2, 4))
-	for clx.uint(0, 1) == 1 {
-		clx = clx.from(3 + clx.uint(1, 2))
-	}
-	pieces, plc := min(clx.uint(1, 4), len(clx))/12, clx.from(5)
-	var units []uint16
-	for i := 0; i < pieces && len(units) < len(main); i++ {
-		offset, width := plc.uint(4*(pieces+1)+8*i+2, 4), 2
-		if offset&(1<<30) != 0 {
-			offset, width = offset&^(1<<30)/2, 1
-		}
-		units = append(units, main.from(offset).units(plc.uint(4*i+4, 4)-plc.uint(4*i, 4), width)...)
-	}
-	marks := strings.NewReplacer("\a\a", "\r", "\a", "\t", "\v", "\n", "\f", "\r", "\x1e", "-", "\x1f", "",
-		"\x13", "{", "\x14", "}", "\x15", "", "\x01", "", "\x02", "", "\x03", "", "\x04", "", "\x05", "", "\b", "")
-	for text := range strings.SplitSeq(marks.Replace(string(utf16.Decode(units))), "\r") {
-		out.Add("", document.Block{Kind: document.Paragraph, Text: text})
-	}
-}
-
-// sharedStrings reads a table whose strings may run on into the next record, changing width there.
-func sharedStrings(parts []blob) (all []string) {
-	b := parts[0].from(8)
-	more := func() bool {
-		for len(b) == 0 && len(parts) > 1 {
-			b, parts = parts[1], parts[1:]
-		}
-		return len(b) > 0
-	}
-	for more() {
-		count, flags := b.uint(0, 2), b.uint(2, 1)
-		runs, extra := flags>>3&1*2, flags>>2&1*4
-		skip := 4*b.uint(3, runs) + b.uint(3+runs, extra)
-		var units []uint16
-		for b = b.from(3 + runs + extra); ; flags, b = b.uint(0, 1), b.from(1) {
-			got := b.units(count-len(units), 1+flags&1)
-			if units, b = append(units, got...), b.from(len(got)*(1+flags&1)); len(units) == count || !more() {
-				break
-			}
-		}
-		for skip > 0 && more() {
-			skip, b = skip-len(b), b.from(skip)
-		}
-		all = append(all, string(utf16.Decode(units)))
-	}
-	return all
-}
-
-func workbook(book blob, out *document.Output) error {
-	sheets, codes, formats := map[int]blob{}, map[int]string{}, map[int]numfmt.Format{}
-	var shared []string
-	var grid *document.Grid
-	row, column, from1904 := 0, 0, false
-	for at := 0; at+4 <= len(book); {
-		if s := sheets[at]; s != nil {
-			name := s.from(7).text(s.uint(6, 1))
-			out.Sheet(name)
-			grid = out.NewGrid(name, s.uint(4, 1) != 0)
-		}
-		kind := book.uint(at, 2)
-		var parts []blob
-		for len(parts) == 0 || book.uint(at, 2) == 0x3C { // Continue
-			end := min(at+4+book.uint(at+2, 2), len(book))
-			parts, at = append(parts, book[:end].from(at+4)), end
-		}
-		b := parts[0]
-		set := func(offset int, text string) {
-			if grid != nil {
-				if b.uint(0, 2)+1 != row {
-					grid.EndRow(row, false)
-				}
-				row, column = b.uint(0, 2)+1, b.uint(2, 2)+offset
-				grid.Set(column, row, text, "")
-			}
-		}
-		switch kind {
-		case 0x2F: // FilePass
-			return errors.Join(errors.ErrUnsupported, errors.New("it is encrypted"))
-		case 0x22: // Date1904
-			from1904 = b.uint(0, 2) == 1
-		case 0x85: // BoundSheet8
-			sheets[b.uint(0, 4)] = b
-		case 0x41E: // Format
-			codes[b.uint(0, 2)] = b.from(4).text(b.uint(2, 2))
-		case 0xE0: // XF
-			code, ok := codes[b.uint(2, 2)]
-			if !ok {
-				code = numfmt.BuiltIn(b.uint(2, 2))
-			}
-			formats[len(formats)] = numfmt.Parse(code)
-		case 0xFC: // SST
-			shared = sharedStrings(parts)
-		case 0xFD: // LabelSst
-			if i := b.uint(6, 4); i < len(shared) {
-				set(0, shared[i])
-			}
-		case 0x204: // Label
-			set(0, b.from(8).text(b.uint(6, 2)))
-		case 0x203, 0x06: // Number, Formula
-			if set(0, ""); b.uint(12, 2) != 0xFFFF {
-				set(0, formats[b.uint(4, 2)].Show(math.Float64frombits(uint64(b.uint(6, 8))), from1904))
-			}
-		case 0x207: // String, the value of the formula before
-			if grid != nil {
-				grid.Set(column, row, b.from(2).text(b.uint(0, 2)), "")
-			}
-		case 0x27E, 0xBD: // RK, MulRk
-			for i := range (len(b) - 4) / 6 {
-				rk := b.uint(6+6*i, 4)
-				v := math.Float64frombits(uint64(rk&^3) << 32)
-				if rk&2 != 0 {
-					v = float64(int32(rk) >> 2)
-				}
-				set(i, formats[b.uint(4+6*i, 2)].Show(v/float64(1+99*(rk&1)), from1904))
-			}
-		case 0x0A: // EOF
-			if grid != nil {
-				grid.EndRow(row, false)
-			}
-		}
-	}
+	root.read(out)
 	return nil
 }
+
+func (s *storage) read(out *document.Output) {
+	var err error
+	switch out.Format = "ole"; {
+	case s.streams["WordDocument"] != nil:
+		out.Format = "doc"
+		err = readWord(s, out)
+	case s.streams["Workbook"] != nil, s.streams["WORKBOOK"] != nil:
+		out.Format = "xls"
+		err = readWorkbook(append(s.take("Workbook"), s.take("WORKBOOK")...), out)
+	case s.streams["Ole10Native"] != nil:
+		native(s.take("Ole10Native"), out)
+	case s.streams["Equation Native"] != nil:
+		out.Pictures++ // as glyphs and their positions
+	default:
+		name := slices.IndexFunc(wrappers(), func(name string) bool { return s.streams[name] != nil })
+		if name >= 0 {
+			out.Embedded(wrappers()[name], bytes.NewReader(s.take(wrappers()[name])))
+		} else if len(s.folders) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(s.streams)), holdsContent) {
+			out.Unread("", "is an OLE file of a kind that cannot be read here", resave)
+			s.properties(out)
+			return
+		}
+	}
+	out.Rest()
+	if s.properties(out); err != nil {
+		out.Failed(document.Structure, "", err)
+		return
+	}
+	s.sweep("", out)
+}
+
+// wrappers are the streams in which an object keeps a whole file.
+func wrappers() []string { return []string{"Package", "package_stream", "CONTENTS", "Contents"} }
+
+// holdsContent tells a stream from those that describe an object, or a link to one.
+func holdsContent(name string) bool {
+	return !slices.Contains([]string{"Ole", "CompObj", "ObjInfo", "LinkInfo", "PRINT", "EPRINT", "META", "PIC", "OlePres000", "OCXNAME", "contents"}, name)
+}
+
+// sweep reads what the main streams did not lead to.
+func (s *storage) sweep(path string, out *document.Output) {
+	for _, name := range slices.Sorted(maps.Keys(s.streams)) {
+		if data := s.streams[name]; name == "PRINT" || name == "EPRINT" || strings.HasPrefix(name, "OlePres") {
+			out.Pictures++
+		} else {
+			drawings("stream "+path+name, data, out)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.folders)) {
+		switch inner := s.folders[name]; {
+		case name == "Macros" || name == "_VBA_PROJECT_CUR":
+			out.Notice(document.Macros, name, "")
+			out.Unread(name, "holds macros, which were not read", "save it in a format without macros")
+		case path == "ObjectPool/" || strings.HasPrefix(name, "MBD"):
+			out.Notice(document.EmbeddedFiles, "", path+name)
+			out.Member(path+name, func(object *document.Output) {
+				defer object.Close()
+				inner.read(object)
+			})
+		case strings.Count(path, "/") < 32:
+			inner.sweep(path+name+"/", out)
+		default:
+			out.Unread(path, "is nested too deeply", resave)
+		}
+	}
+}
+
+// native reads a file that Windows' Packager wrapped, with the paths that it came from.
+func native(b blob, out *document.Output) {
+	label, rest := b.from(6).terminated()
+	source, rest := rest.terminated()
+	temporary := rest.cut(8, rest.uint(4, 4))
+	body := rest.from(8 + len(temporary))
+	if b.uint(4, 2) != 2 || rest.uint(2, 2) != 3 || body.uint(0, 4) > len(body)-4 { // another program's own data
+		if bytes.HasPrefix(b.from(4), []byte("BM")) {
+			out.Pictures++
+		} else {
+			out.Embedded("Ole10Native", bytes.NewReader(b.from(4)))
+		}
+		return
+	}
+	temporary, _ = temporary.terminated()
+	out.Meta(document.Properties, "source", decode.String(source))
+	out.Meta(document.Properties, "temporary", decode.String(temporary))
+	out.Embedded(cmp.Or(decode.String(label), "Ole10Native"), bytes.NewReader(body.cut(4, body.uint(0, 4))))
+	out.Strings(document.Properties, "source", body.from(4+body.uint(0, 4)))
+}
+
+// pictures reads the pictures that lie among Office drawing records, and returns the data between them.
+func pictures(b blob, out *document.Output) (between blob) {
+	start := 0
+	for i := 0; i+25 < len(b); i++ {
+		if b[i+3] != 0xF0 || b[i]&0x0F != 0 {
+			continue
+		}
+		kind, instance, size := b[i+2], b.uint(i, 2)>>4, b.uint(i+4, 4)
+		raster := slices.Contains([]int{0x46A, 0x6E2, 0x6E0}, instance&^1)
+		if kind < 0x1A || kind > 0x2A || size > len(b)-i-8 || !raster && !slices.Contains([]int{0x3D4, 0x216, 0x542, 0x7A8, 0x6E4}, instance&^1) {
+			continue
+		}
+		if raster { // after one or two digests and a tag
+			out.Picture(fmt.Sprint("picture ", out.Pictures+1), bytes.NewReader(b.cut(i+8, size).from(17+16*(instance&1))))
+		} else {
+			out.Pictures++
+		}
+		between, start = append(between, b[start:i+4]...), i+8+size
+		i = start - 1
+	}
+	return append(between, b[start:]...)
+}
+
+func drawings(at string, b blob, out *document.Output) { out.Strings(at, "text", pictures(b, out)) }

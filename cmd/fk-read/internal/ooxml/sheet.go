@@ -15,8 +15,8 @@ type workbook struct {
 	// shared holds all shared strings end to end, which costs far less than a string each.
 	shared   []byte
 	ends     []int
-	formats  []numfmt.Format
-	from1904 bool
+	used     []bool
+	formats  []*numfmt.Format
 	people   map[string]*node
 	formulas map[string]sharedFormula
 	value    []byte
@@ -29,17 +29,19 @@ type sharedFormula struct {
 
 func (r *reader) workbook(main string, root *node) {
 	rels := r.related(main)
-	w := &workbook{reader: r, ends: []int{0}, from1904: root.Child("workbookPr").Bool("date1904"), people: index(r.tree(rels.first("person")), "person", "id")}
+	w := &workbook{reader: r, ends: []int{0}, people: index(r.tree(rels.first("person")), "person", "id")}
 	r.scan(rels.first("sharedStrings"), func(s *xmlscan.Scanner) {
 		for s.Child(1) {
 			w.shared = richText(s, w.shared)
 			w.ends = append(w.ends, len(w.shared))
 		}
 	})
+	w.used = make([]bool, len(w.ends)-1)
 	styles := r.tree(rels.first("styles"))
+	book := &numfmt.Book{From1904: root.Child("workbookPr").Bool("date1904")}
 	codes := index(styles.Child("numFmts"), "numFmt", "numFmtId")
 	for xf := range styles.Child("cellXfs").Elements() {
-		w.formats = append(w.formats, numfmt.Parse(cmp.Or(codes[xf.Attr("numFmtId")].Attr("formatCode"), numfmt.BuiltIn(xf.Int("numFmtId", 0)))))
+		w.formats = append(w.formats, book.Format(xf.Int("numFmtId", 0), codes[xf.Attr("numFmtId")].Attr("formatCode")))
 	}
 	for n := range root.Child("sheets").Elements() {
 		part, name := r.target(main, n.Prefixed("id")), n.Attr("name")
@@ -48,11 +50,20 @@ func (r *reader) workbook(main string, root *node) {
 		}
 	}
 	r.out.Rest()
+	for i, used := range w.used {
+		if !used {
+			r.out.Meta("shared strings", "unused", w.sharedString(i))
+		}
+	}
 	r.out.Property(document.Properties, "absPath", root.Find("absPath").Attr("url"))
 	r.out.Property(document.Properties, "userName", root.Child("fileSharing").Attr("userName"))
 	for _, n := range root.All("definedName") {
 		r.out.Meta("names", n.Attr("name"), n.Text())
 	}
+}
+
+func (w *workbook) sharedString(i int) string {
+	return unescape(string(w.shared[w.ends[i]:w.ends[i+1]]))
 }
 
 // richText appends a string's runs, without their phonetic guides.
@@ -104,8 +115,10 @@ func (w *workbook) sheet(part, name string, hidden bool) {
 				s.Tree().Leaves(func(n *node, text string) {
 					w.out.Add(name, block{Kind: strings.ToLower(n.Name[max(0, len(n.Name)-6):]), Text: document.PrintedText(text), Hidden: hidden})
 				})
-			case "dataValidations":
-				s.Tree().Leaves(func(_ *node, text string) { w.out.Meta(name, "validation", text) })
+			default: // validations, conditions, filters, scenarios, links and their tips
+				n := s.Tree()
+				n.Leaves(func(_ *node, text string) { w.out.Meta(name, n.Name, text) })
+				w.labels(name, n)
 			}
 		}
 	})
@@ -150,7 +163,7 @@ func (w *workbook) rows(s *xmlscan.Scanner, grid *document.Grid) {
 // cell reads one cell, and returns the column that it turned out to be in.
 func (w *workbook) cell(s *xmlscan.Scanner, grid *document.Grid, column, row int) int {
 	var kind byte // the last letter of the type: s shared, r string, b boolean, e error, d date, n number
-	var format numfmt.Format
+	var format *numfmt.Format
 	for name, value := s.NextAttr(); name != nil; name, value = s.NextAttr() {
 		switch {
 		case string(name) == "r":
@@ -183,7 +196,7 @@ func (w *workbook) cell(s *xmlscan.Scanner, grid *document.Grid, column, row int
 	case len(value) == 0:
 	case kind == 's':
 		if i, err := strconv.Atoi(string(value)); err == nil && i >= 0 && i < len(w.ends)-1 {
-			text = unescape(string(w.shared[w.ends[i]:w.ends[i+1]]))
+			text, w.used[i] = w.sharedString(i), true
 		} else {
 			w.out.Notice(document.Relationship, grid.At(column, row), "a shared string")
 		}
@@ -196,7 +209,7 @@ func (w *workbook) cell(s *xmlscan.Scanner, grid *document.Grid, column, row int
 		w.out.Notice(document.FormulaError, grid.At(column, row), text)
 	case kind == 0 || kind == 'n':
 		if v, err := strconv.ParseFloat(string(value), 64); err == nil {
-			text = format.Show(v, w.from1904)
+			text = format.Show(v)
 			break
 		}
 		fallthrough
@@ -233,4 +246,21 @@ func shift(formula string, columns, rows int) string {
 		formula = rest
 	}
 	return out.String()
+}
+
+// labels emits the words that a sheet keeps in attributes.
+func (w *workbook) labels(at string, n *node) {
+	for _, a := range n.Attrs {
+		switch a.Name {
+		case "prompt", "promptTitle", "error", "errorTitle", "tooltip", "display", "comment", "user":
+			w.out.Meta(at, a.Name, a.Value)
+		case "val":
+			if n.Name == "filter" || n.Name == "customFilter" || n.Name == "inputCells" {
+				w.out.Meta(at, n.Name, a.Value)
+			}
+		}
+	}
+	for kid := range n.Elements() {
+		w.labels(at, kid)
+	}
 }

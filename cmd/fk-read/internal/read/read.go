@@ -3,22 +3,13 @@
 package read
 
 import (
-	"bytes"
-	"cmp"
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"fieldkit/cmd/fk-read/internal/document"
-	"fieldkit/cmd/fk-read/internal/odf"
-	"fieldkit/cmd/fk-read/internal/ole"
-	"fieldkit/cmd/fk-read/internal/ooxml"
-	"fieldkit/cmd/fk-read/internal/pdftext"
 	"fieldkit/lib/cli"
 	"fieldkit/lib/container"
-	"fieldkit/lib/decode"
 	"fieldkit/lib/input"
 	"fieldkit/lib/record"
 )
@@ -37,8 +28,17 @@ func Run(run *cli.Run, source *input.Source, o Options) error {
 			run.Progress(item.Path)
 			out := &document.Output{Place: item.Place(), Input: &document.Input{Emit: run.Out.Emit, Check: o.Check,
 				Selection: o.Selection, Deadline: time.Now().Add(o.MaxTime),
-				Open:   func(out *document.Output, content io.Reader) { open(out, content, o.Limits) },
-				Unlock: func(_ record.Place, try func(string) bool) bool { return slices.ContainsFunc(o.Passwords, try) }}}
+				Open: func(out *document.Output, content io.Reader) { open(out, content, o.Limits) }}}
+			out.Unlock = func(place record.Place, try func(string) bool) bool {
+				if slices.ContainsFunc(o.Passwords, try) {
+					return true
+				}
+				password, ok := ask(run, place, try)
+				if out.Deadline = time.Now().Add(o.MaxTime); ok { // the time spent typing is not the file's
+					o.Passwords = append(o.Passwords, password)
+				}
+				return ok
+			}
 			one(item, o.Limits, out)
 			f := facts{File: record.File{Place: item.Place()}, Facts: out.Facts, Read: "all"}
 			if out.Partial {
@@ -94,86 +94,4 @@ func one(item input.Item, limits container.Limits, out *document.Output) {
 	if err := out.Unmatched(); err != nil {
 		out.Emit(err)
 	}
-}
-
-func open(out *document.Output, content io.Reader, limits container.Limits) {
-	defer out.Close()
-	whole, release, err := container.Spool(content)
-	if err == nil {
-		defer release()
-		if out.Budget == nil {
-			out.Budget = limits.Budget(whole.Size())
-		}
-		err = dispatch(whole, out)
-	}
-	if err != nil {
-		out.Failed(document.Structure, "", err)
-	}
-	ext := strings.ToLower(filepath.Ext(cmp.Or(out.Place.Member, out.Place.Path)))
-	if out.Format != "" && ext != "."+out.Format && slices.Contains([]string{".pdf", ".docx", ".xlsx", ".pptx", ".doc", ".xls"}, ext) {
-		out.Notice(document.Extension, "", "it is "+out.Format)
-	}
-}
-
-func dispatch(whole *io.SectionReader, out *document.Output) error {
-	head := make([]byte, 1024)
-	n, _ := whole.ReadAt(head, 0) // a fault shows again in the reader
-	head = head[:n]
-	packing := container.Detect(head)
-	if packing == container.Zip {
-		z, err := container.OpenZip(whole, out.Budget)
-		if err != nil {
-			return err
-		}
-		for _, f := range z.File {
-			switch f.Name {
-			case "_rels/.rels":
-				ooxml.Read(z, out)
-				return nil
-			case "mimetype":
-				odf.Read(z, out)
-				return nil
-			}
-		}
-	}
-	switch encoding, _ := decode.Sniff(head); {
-	case packing.Compressed():
-		stream, err := container.Decompress(packing, whole, out.Budget)
-		if err != nil {
-			return err
-		}
-		defer stream.Close()
-		out.Depth++
-		if err = out.Budget.Enter(out.Depth); err == nil {
-			out.Open(out, stream)
-		}
-		return err
-	case packing != "":
-		out.Format = string(packing)
-		return container.Walk(packing, whole, out.Budget, func(e container.Entry, content io.Reader) error {
-			if e.Mode.IsRegular() {
-				out.Embedded(cmp.Or(e.Name, e.Note), content)
-			}
-			return nil
-		})
-	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
-		return ole.Read(whole, out)
-	case bytes.Contains(head, []byte("%PDF-")):
-		out.Format = "pdf"
-		return pdftext.Read(whole, out)
-	case out.Depth > 0 && (bytes.HasPrefix(head, []byte("\xff\xd8\xff")) || bytes.HasPrefix(head, []byte("\x89PNG"))):
-		out.Pictures++
-	case encoding == decode.Binary || bytes.HasPrefix(head, []byte("{\\rtf")):
-		out.Unread("", "is in a format that cannot be read here", "save it as docx, xlsx, pptx or PDF")
-	default:
-		out.Format = "text"
-		data, err := document.ReadAll(whole)
-		line := 1
-		for text := range strings.SplitSeq(strings.ReplaceAll(decode.String(data), "\r\n", "\n"), "\n\n") {
-			out.Add("", document.Block{Place: record.Place{Line: line + len(text) - len(strings.TrimLeft(text, "\n"))}, Kind: document.Paragraph, Text: text})
-			line += strings.Count(text, "\n") + 2
-		}
-		return err
-	}
-	return nil
 }

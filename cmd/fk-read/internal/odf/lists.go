@@ -1,0 +1,91 @@
+package odf
+
+import (
+	"cmp"
+	"strings"
+
+	"fieldkit/cmd/fk-read/internal/document"
+)
+
+// outline names the list that numbers headings. No style's name has a space.
+const outline = "the outline"
+
+const maxLevels = 10
+
+// A list counts its items at each level.
+type list struct {
+	style  *node
+	counts [maxLevels]int
+}
+
+type numbering struct {
+	styles map[string]*node
+	// lists has each list by its id, and the latest of each style by the style's name.
+	lists   map[string]*list
+	current *list
+	depth   int
+	// pending is the number that the next paragraph gets.
+	pending string
+}
+
+// enter starts a list element, and returns what ends it.
+func (nb *numbering) enter(n *node) (leave func()) {
+	outer, depth := nb.current, nb.depth
+	if name := n.Attr("style-name"); outer == nil {
+		nb.current = nb.lists["#"+n.Attr("continue-list")]
+		if n.Bool("continue-numbering") {
+			nb.current = cmp.Or(nb.current, nb.lists[name])
+		}
+		nb.current = cmp.Or(nb.current, &list{style: nb.styles[name]})
+		if nb.lists[name] = nb.current; n.Attr("id") != "" {
+			nb.lists["#"+n.Attr("id")] = nb.current
+		}
+	}
+	nb.depth, nb.pending = min(depth+1, maxLevels), ""
+	return func() { nb.current, nb.depth, nb.pending = outer, depth, "" }
+}
+
+// item counts a list item, unless it only holds a deeper list.
+func (nb *numbering) item(n *node) {
+	if nb.current != nil && (n.Child("p") != nil || n.Child("h") != nil) {
+		nb.pending = nb.current.next(nb.depth, n.Int("start-value", -1))
+	}
+}
+
+// number returns the number of a paragraph or heading.
+func (nb *numbering) number(n *node) (number string) {
+	if n.Name == "h" && nb.current == nil && !n.Bool("is-list-header") {
+		nb.lists[outline] = cmp.Or(nb.lists[outline], &list{style: nb.styles[outline]})
+		return nb.lists[outline].next(min(max(n.Int("outline-level", 1), 1), maxLevels), n.Int("start-value", -1))
+	}
+	number, nb.pending = nb.pending, ""
+	return number
+}
+
+func (l *list) level(depth int) *node {
+	for n := range l.style.Elements() {
+		if n.Int("level", 0) == depth {
+			return n
+		}
+	}
+	return nil
+}
+
+// next counts an item, which may restart at a number, and returns its label.
+func (l *list) next(depth, restart int) string {
+	level := l.level(depth)
+	if l.counts[depth-1]++; restart >= 0 {
+		l.counts[depth-1] = restart - level.Int("start-value", 1) + 1
+	}
+	if clear(l.counts[depth:]); level.Attr("num-format") == "" {
+		return ""
+	}
+	var parts []string
+	for d := max(depth-max(level.Int("display-levels", 1), 1), 0) + 1; d <= depth; d++ {
+		if d < depth && l.counts[d-1] == 0 {
+			l.counts[d-1] = 1
+		}
+		parts = append(parts, document.Numeral(l.level(d).Int("start-value", 1)+l.counts[d-1]-1, l.level(d).Attr("num-format")))
+	}
+	return strings.TrimSpace(level.Attr("num-prefix") + strings.Join(parts, ".") + level.Attr("num-suffix"))
+}

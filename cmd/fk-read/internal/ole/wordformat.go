@@ -1,0 +1,167 @@
+package ole
+
+import (
+	"sort"
+	"strings"
+
+	"fieldkit/cmd/fk-read/internal/document"
+)
+
+// The property modifiers ("sprms") that matter to text.
+const (
+	sprmDeleted   = 0x0800
+	sprmInserted  = 0x0801
+	sprmVanish    = 0x083C
+	sprmDeleter   = 0x4863
+	sprmCharStyle = 0x4A30
+	sprmInTable   = 0x2416
+	sprmRowEnd    = 0x2417
+	sprmListLevel = 0x260A
+	sprmList      = 0x460B
+	sprmOutline   = 0x2640
+	sprmHuge      = 0x6646
+	sprmDefTable  = 0xD608
+)
+
+// sprm returns the operand of a modifier in a list of them.
+func sprm(list blob, want int) (operand int, found bool) {
+	for len(list) >= 3 {
+		code := list.uint(0, 2)
+		size := []int{1, 1, 2, 4, 2, 2, 1 + list.uint(2, 1), 3}[code>>13]
+		if code == sprmDefTable {
+			size = 1 + list.uint(2, 2)
+		}
+		if code == want {
+			operand, found = list.uint(2, min(size, 4)), true
+		}
+		list = list.from(2 + size)
+	}
+	return operand, found
+}
+
+// A run is the formatting of the bytes of the main stream up to end.
+type run struct {
+	end       int
+	modifiers blob
+}
+
+type runs []run
+
+func (rs runs) at(offset int) run {
+	if i := sort.Search(len(rs), func(i int) bool { return rs[i].end > offset }); i < len(rs) {
+		return rs[i]
+	}
+	return run{}
+}
+
+// formatting reads the pages of character or paragraph formats. A paragraph's start with its style.
+func (w *word) formatting(index blob, paragraphs bool) (all runs) {
+	pages := (len(index) - 4) / 8
+	for i := range pages {
+		page := w.main.cut(512*(index.uint(4*(pages+1+i), 4)&0x3FFFFF), 512)
+		w.out.Spend(4096)
+		count, stride := page.uint(511, 1), 1
+		if paragraphs {
+			stride = 13
+		}
+		for j := range count {
+			r := run{end: page.uint(4*j+4, 4)}
+			switch at := 2 * page.uint(4*(count+1)+stride*j, 1); {
+			case at == 0:
+			case !paragraphs:
+				r.modifiers = page.cut(at+1, page.uint(at, 1))
+			case page.uint(at, 1) > 0:
+				r.modifiers = page.cut(at+1, 2*page.uint(at, 1)-1)
+			default:
+				r.modifiers = page.cut(at+2, 2*page.uint(at+1, 1))
+			}
+			all = append(all, r)
+		}
+	}
+	return all
+}
+
+type style struct {
+	base      int
+	modifiers []blob
+}
+
+func styles(sheet blob) (all []style) {
+	count, fixed := sheet.uint(2, 2), sheet.uint(4, 2)
+	for b := sheet.from(2 + sheet.uint(0, 2)); len(all) < count && len(b) > 0; b = b.from(2 + b.uint(0, 2)) {
+		def := b.cut(2, b.uint(0, 2))
+		s, formats := style{base: def.uint(2, 2) >> 4}, def.from(fixed+4+2*def.uint(fixed, 2))
+		if def.uint(2, 1)&15 == 1 { // a paragraph style has its paragraph formats first
+			s.modifiers = append(s.modifiers, formats.cut(4, formats.uint(0, 2)-2))
+			formats = formats.from(2 + (formats.uint(0, 2)+1)&^1)
+		}
+		s.modifiers = append(s.modifiers, formats.cut(2, formats.uint(0, 2)))
+		all = append(all, s)
+	}
+	return all
+}
+
+// property finds a modifier in direct formatting, else in a style or those that it is based on.
+func (w *word) property(direct blob, id, want int) (int, bool) {
+	operand, found := sprm(direct, want)
+	for depth := 0; !found && id < len(w.styles) && depth < 12; depth++ {
+		for _, list := range w.styles[id].modifiers {
+			if !found {
+				operand, found = sprm(list, want)
+			}
+		}
+		id = w.styles[id].base
+	}
+	return operand, found
+}
+
+type level struct {
+	start, format, count int
+	pattern              string
+}
+
+// lists returns the levels of each list that a paragraph can name.
+func (w *word) lists() (all [][]level) {
+	definitions, byID := w.part(fcLists), map[int][]level{}
+	count := min(definitions.uint(0, 2), len(definitions)/28)
+	b := w.table.from(w.main.uint(fibPairs+8*fcLists, 4) + 2 + 28*count) // the levels lie after the part
+	for i := range count {
+		levels := make([]level, 9-8*(definitions.uint(2+28*i+26, 1)&1))
+		for j := range levels {
+			text := b.from(28 + b.uint(24, 1) + b.uint(25, 1))
+			levels[j] = level{start: b.uint(0, 4), format: b.uint(4, 1)}
+			for _, u := range text.from(2).units(min(text.uint(0, 2), 255), 2) {
+				levels[j].pattern += string(rune(u))
+			}
+			b = text.from(2 + 2*text.uint(0, 2))
+		}
+		byID[definitions.uint(2+28*i, 4)] = levels
+	}
+	uses := w.part(fcListUses)
+	for i := range min(uses.uint(0, 4), len(uses)/16) {
+		all = append(all, byID[uses.uint(4+16*i, 4)])
+	}
+	return all
+}
+
+// number counts an item and returns its number as shown.
+func number(levels []level, depth int) string {
+	const bullet = 23
+	levels[depth].count++
+	for i := range levels[depth+1:] {
+		levels[depth+1+i].count = 0
+	}
+	if levels[depth].format == bullet {
+		return ""
+	}
+	var text strings.Builder
+	for _, r := range levels[depth].pattern {
+		if int(r) < len(levels) {
+			l := levels[r]
+			text.WriteString(document.Numeral(l.start+max(l.count, 1)-1, map[int]string{1: "I", 2: "i", 3: "A", 4: "a", 22: "01"}[l.format]))
+		} else {
+			text.WriteRune(r)
+		}
+	}
+	return strings.TrimSpace(text.String())
+}

@@ -1,0 +1,246 @@
+package plain
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+
+	"fieldkit/cmd/fk-read/internal/document"
+	"fieldkit/lib/decode"
+)
+
+// inDeclaredCharset decodes a page that is not Unicode as its meta element says.
+func inDeclaredCharset(data []byte, otherwise string) string {
+	if sniffed, _ := decode.Sniff(data[:min(len(data), decode.HeadSize)]); sniffed == decode.Bytes8 && !utf8.Valid(data) {
+		if encoding, name, _ := charset.DetermineEncoding(data, ""); name != "utf-8" {
+			if text, err := encoding.NewDecoder().Bytes(data); err == nil {
+				return string(text)
+			}
+		}
+	}
+	return otherwise
+}
+
+type page struct {
+	out    *document.Output
+	hiding *regexp.Regexp
+	// emit takes finished blocks, and text and links gather the next one.
+	emit     func(document.Block)
+	text     []byte
+	links    []document.Link
+	number   string
+	pictures int
+}
+
+func webPage(text string, out *document.Output) error {
+	root, err := html.ParseWithOptions(strings.NewReader(text), html.ParseOptionEnableScripting(false))
+	if err != nil {
+		return err
+	}
+	p := &page{out: out, emit: func(b document.Block) { out.Add("", b) }, hiding: regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)}
+	p.block(root, document.Block{Kind: document.Paragraph})
+	return nil
+}
+
+func attribute(n *html.Node, name string) (value string, ok bool) {
+	for _, a := range n.Attr {
+		if a.Key == name {
+			return a.Val, true
+		}
+	}
+	return "", false
+}
+
+func value(n *html.Node, name string) string {
+	text, _ := attribute(n, name)
+	return text
+}
+
+func among(names, name string) bool { return strings.Contains(" "+names+" ", " "+name+" ") }
+
+func (p *page) flush(b document.Block) {
+	if b.Text, b.Links = string(p.text), p.links; strings.TrimSpace(b.Text) != "" || b.Links != nil {
+		if b.Kind == document.ListItem {
+			b.Number, p.number = p.number, ""
+		}
+		if b.Hidden && b.Kind != document.Metadata && b.Kind != document.Deleted {
+			p.out.Notice(document.HiddenText, "", "")
+		}
+		p.emit(b)
+	}
+	p.text, p.links = nil, nil
+}
+
+func (p *page) block(n *html.Node, like document.Block) {
+	for kid := range n.ChildNodes() {
+		p.node(kid, like)
+	}
+	p.flush(like)
+}
+
+// aside reads an element apart from the text around it, which it does not break.
+func (p *page) aside(read func(*page)) {
+	inner := *p
+	inner.text, inner.links, inner.emit = nil, nil, func(b document.Block) { p.out.Add("", b) }
+	read(&inner)
+	p.pictures = inner.pictures
+}
+
+func (p *page) node(n *html.Node, like document.Block) {
+	p.out.Tick()
+	switch n.Type {
+	case html.TextNode:
+		p.write(n.Data, like.Kind == document.Code || like.Kind == document.Metadata)
+	case html.CommentNode:
+		p.out.Add("", document.Block{Kind: document.Comment, Text: n.Data})
+	case html.ElementNode:
+		p.attributes(n)
+		_, hidden := attribute(n, "hidden")
+		if among("script style title template iframe noembed noframes", n.Data) {
+			p.aside(func(p *page) { p.block(n, document.Block{Kind: document.Metadata, Key: n.Data}) })
+		} else if !like.Hidden && (hidden || p.hiding.MatchString(value(n, "style"))) {
+			like.Hidden = true
+			p.aside(func(p *page) { p.element(n, like); p.flush(like) })
+		} else {
+			p.element(n, like)
+		}
+	}
+}
+
+func (p *page) write(text string, verbatim bool) {
+	for _, c := range []byte(text) {
+		if verbatim || c > ' ' {
+			p.text = append(p.text, c)
+		} else if len(p.text) > 0 && p.text[len(p.text)-1] > ' ' {
+			p.text = append(p.text, ' ')
+		}
+	}
+}
+
+// attributes emits all values but those that only lay the page out.
+func (p *page) attributes(n *html.Node) {
+	if n.Data == "img" {
+		p.out.Pictures++
+	}
+	for _, a := range n.Attr {
+		kind, packed, inline := strings.Cut(a.Val, ";base64,")
+		switch {
+		case inline && strings.HasPrefix(kind, "data:") && !strings.Contains(kind, "font"):
+			p.pictures++
+			counted := p.out.Pictures
+			p.out.Picture(fmt.Sprint("data ", p.pictures), base64.NewDecoder(base64.StdEncoding, strings.NewReader(strings.Join(strings.Fields(packed), ""))))
+			p.out.Pictures = counted
+		case n.Data == "meta" && a.Key == "content":
+			p.out.Property(document.Properties, cmp.Or(value(n, "name"), value(n, "property"), a.Key), a.Val)
+		case n.Data == "a" && a.Key == "href", n.Data == "meta" && a.Key == "name", a.Key == "style" && !strings.Contains(a.Val, "url("),
+			among("class id type rel lang dir charset width height colspan rowspan start align valign role d points", a.Key):
+		default:
+			p.out.Meta("", a.Key, a.Val)
+		}
+	}
+}
+
+func (p *page) element(n *html.Node, like document.Block) {
+	b, body := like, like.Kind != document.Metadata
+	switch name := n.Data; {
+	case name == "br":
+		p.text = append(p.text, '\n')
+		return
+	case name == "table":
+		p.flush(like)
+		p.table(n, like, p.out.NewTable())
+		return
+	case name == "ol" || name == "ul":
+		p.flush(like)
+		p.list(n, like)
+		return
+	case body && among("h1 h2 h3 h4 h5 h6", name):
+		b.Kind, b.Level = document.Heading, int(name[1]-'0')
+	case body && name == "pre":
+		b.Kind, b.Level = document.Code, 0
+	case !among("p div li dt dd blockquote section article aside nav main header footer figure figcaption caption address hr form fieldset legend details summary option textarea center", name):
+		from := len(p.text)
+		for kid := range n.ChildNodes() {
+			p.node(kid, like)
+		}
+		if target := value(n, "href"); name == "a" && target != "" {
+			p.links = append(p.links, document.Link{Text: strings.TrimSpace(string(p.text[min(from, len(p.text)):])), Target: target})
+		}
+		return
+	}
+	p.flush(like)
+	p.block(n, b)
+}
+
+func (p *page) list(n *html.Node, like document.Block) {
+	if like.Kind == document.Paragraph || like.Kind == document.ListItem {
+		like.Kind, like.Level = document.ListItem, like.Level+1
+	}
+	next, err := strconv.Atoi(value(n, "start"))
+	if err != nil {
+		next = 1
+	}
+	for item := range n.ChildNodes() {
+		if item.Type == html.ElementNode && item.Data == "li" && n.Data == "ol" {
+			if given, err := strconv.Atoi(value(item, "value")); err == nil {
+				next = given
+			}
+			p.number = document.Numeral(next, value(n, "type")) + "."
+			next++
+		}
+		p.node(item, like)
+	}
+	p.flush(like)
+	p.number = ""
+}
+
+func (p *page) table(n *html.Node, like document.Block, id int) {
+	var spans []int // for each column, how many more rows a cell above covers
+	for row := range n.ChildNodes() {
+		if row.Type != html.ElementNode || !among("tr thead tbody tfoot", row.Data) {
+			p.node(row, like)
+			continue
+		}
+		b := like
+		_, hidden := attribute(row, "hidden")
+		b.Hidden = b.Hidden || hidden || p.hiding.MatchString(value(row, "style"))
+		if p.attributes(row); row.Data != "tr" {
+			p.table(row, b, id)
+			continue
+		}
+		outer, line := p.emit, document.Block{Kind: document.Row, Table: id, Hidden: b.Hidden || b.Kind == document.Metadata}
+		for cell := range row.ChildNodes() {
+			var lines []string
+			p.emit = func(inner document.Block) {
+				lines, line.Links = append(lines, strings.TrimSpace(inner.Number+" "+inner.Text+strings.Join(inner.Cells, " "))), append(line.Links, inner.Links...)
+			}
+			p.node(cell, b)
+			if p.flush(b); cell.Type != html.ElementNode {
+				continue
+			}
+			for len(line.Cells) < len(spans) && spans[len(line.Cells)] > 0 {
+				line.Cells = append(line.Cells, "")
+			}
+			across, _ := strconv.Atoi(value(cell, "colspan"))
+			down, _ := strconv.Atoi(value(cell, "rowspan"))
+			first := len(line.Cells)
+			line.Cells = append(append(line.Cells, strings.Join(lines, "\n")), make([]string, min(max(across, 1), 63)-1)...)
+			spans = append(spans, make([]int, max(0, len(line.Cells)-len(spans)))...)
+			copy(spans[first:], slices.Repeat([]int{down}, len(line.Cells)-first))
+		}
+		p.out.Spend(len(spans))
+		for i := range spans {
+			spans[i] = max(spans[i], 1) - 1
+		}
+		p.emit = outer
+		p.emit(line)
+	}
+}

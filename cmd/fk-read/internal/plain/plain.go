@@ -1,0 +1,44 @@
+// Package plain reads the formats that are text: HTML, CSV, notebooks and text itself.
+package plain
+
+import (
+	"regexp"
+	"strings"
+
+	"fieldkit/cmd/fk-read/internal/document"
+	"fieldkit/lib/decode"
+	"fieldkit/lib/record"
+)
+
+// Read emits the text of a file. Its extension, which may be empty, only settles what its content leaves open.
+func Read(data []byte, extension string, out *document.Output) error {
+	text := decode.String(data)
+	head := strings.TrimSpace(text[:min(len(text), 4096)])
+	if strings.HasPrefix(head, "{") && strings.Contains(text, `"nbformat"`) && notebook(text, out) {
+		return nil
+	}
+	if extension == "ipynb" {
+		out.Notice(document.Structure, "", "it is not a whole notebook")
+	}
+	if extension == "html" || extension == "htm" || strings.HasPrefix(head, "<") &&
+		regexp.MustCompile(`(?is)^(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)[\s>]`).MatchString(head) {
+		out.Format = "html"
+		return webPage(inDeclaredCharset(data, text), out)
+	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if table(text, extension, out) {
+		return nil
+	}
+	out.Format = "text"
+	kind := document.Paragraph
+	if extension == "svg" && out.Depth > 0 { // a picture's source is not the document's text
+		kind = document.Metadata
+		out.Pictures++
+	}
+	line := 1
+	for piece := range strings.SplitSeq(text, "\n\n") {
+		out.Add("", document.Block{Place: record.Place{Line: line + len(piece) - len(strings.TrimLeft(piece, "\n"))}, Kind: kind, Text: piece})
+		line += strings.Count(piece, "\n") + 2
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package read
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-read/internal/document"
+	"fieldkit/cmd/fk-read/internal/odf"
+	"fieldkit/cmd/fk-read/internal/ole"
+	"fieldkit/cmd/fk-read/internal/ooxml"
+	"fieldkit/cmd/fk-read/internal/pdftext"
+	"fieldkit/cmd/fk-read/internal/picture"
+	"fieldkit/cmd/fk-read/internal/plain"
+	"fieldkit/lib/container"
+	"fieldkit/lib/decode"
+)
+
+func extension(out *document.Output) string {
+	return strings.TrimPrefix(strings.ToLower(filepath.Ext(cmp.Or(out.Place.Member, out.Place.Path))), ".")
+}
+
+func open(out *document.Output, content io.Reader, limits container.Limits) {
+	defer out.Close()
+	whole, release, err := container.Spool(content)
+	if err == nil {
+		defer release()
+		if out.Budget == nil {
+			out.Budget = limits.Budget(whole.Size())
+		}
+		err = dispatch(whole, out)
+	}
+	if err != nil {
+		out.Failed(document.Structure, "", err)
+	}
+	if ext := extension(out); out.Format != "" && ext != out.Format && slices.Contains(strings.Fields("pdf docx xlsx pptx doc xls odt ods odp"), ext) {
+		out.Notice(document.Extension, "", "it is "+out.Format)
+	}
+}
+
+func dispatch(whole *io.SectionReader, out *document.Output) error {
+	head := make([]byte, 1024)
+	n, _ := whole.ReadAt(head, 0) // a fault shows again in the reader
+	head = head[:n]
+	switch packing := container.Detect(head); {
+	case packing.Compressed():
+		return compressed(packing, whole, out)
+	case packing != "":
+		return archive(packing, whole, out)
+	case bytes.HasPrefix(head, []byte(ole.Magic)):
+		return ole.Read(whole, out)
+	case picture.Is(head):
+		data, err := document.ReadAll(whole)
+		return cmp.Or(err, picture.Read(data, out))
+	case bytes.Contains(head, []byte("%PDF-")):
+		out.Format = "pdf"
+		return pdftext.Read(whole, out)
+	}
+	if encoding, _ := decode.Sniff(head); encoding == decode.Binary || bytes.HasPrefix(head, []byte("{\\rtf")) {
+		out.Unread("", "is in a format that cannot be read here", "save it as docx, xlsx, pptx or PDF")
+		return nil
+	}
+	data, err := document.ReadAll(whole)
+	return cmp.Or(err, plain.Read(data, extension(out), out))
+}
+
+func compressed(packing container.Format, whole *io.SectionReader, out *document.Output) error {
+	stream, err := container.Decompress(packing, whole, out.Budget)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	out.Meta(document.Properties, "name", stream.Name)
+	out.Meta(document.Properties, "comment", stream.Comment)
+	out.Depth++
+	if err = out.Budget.Enter(out.Depth); err == nil {
+		out.Open(out, stream)
+	}
+	return err
+}
+
+func archive(packing container.Format, whole *io.SectionReader, out *document.Output) error {
+	if packing == container.Zip {
+		z, err := container.OpenZip(whole, out.Budget)
+		if err != nil {
+			return err
+		}
+		for _, f := range z.File {
+			switch f.Name {
+			case "_rels/.rels", "[Content_Types].xml":
+				ooxml.Read(z, out)
+			case "mimetype":
+				if !odf.Is(z) {
+					continue
+				}
+				odf.Read(z, out)
+			default:
+				continue
+			}
+			out.Meta(document.Properties, "zip comment", decode.String([]byte(z.Comment)))
+			for _, f := range z.File {
+				out.Meta("part "+f.Name, "zip comment", decode.String([]byte(f.Comment)))
+			}
+			return nil
+		}
+	}
+	out.Format = string(packing)
+	owners := map[string]bool{"root": true}
+	return container.Walk(packing, whole, out.Budget, func(e container.Entry, content io.Reader) error {
+		name := strings.ToValidUTF8(cmp.Or(e.Name, e.Note), "\uFFFD")
+		out.Meta(name, "link", e.Link)
+		out.Meta(name, "comment", e.Comment)
+		for _, owner := range []string{e.User, e.Group} {
+			if !owners[owner] {
+				owners[owner] = true
+				out.Meta(name, "owner", owner)
+			}
+		}
+		out.Meta(name, "name", e.Name) // a folder or an empty file has no other record
+		if e.Mode.IsRegular() {
+			out.Embedded(name, content)
+		}
+		return nil
+	})
+}
