@@ -11,8 +11,10 @@ func (o *Output) Strings(at, key string, data []byte) {
 	const shortest = 6
 	seen := map[string]bool{}
 	var run []rune
+	var width int
 	end := func() {
-		if len(run) >= shortest {
+		// Chance makes short runs that are rich in accents.
+		if len(run) >= shortest && (width == 2 || len(string(run))-len(run) <= len(run)/5) {
 			if text := string(run); !seen[text] && strings.ContainsFunc(text, unicode.IsLetter) {
 				seen[text] = true
 				o.Meta(at, key, text)
@@ -21,7 +23,7 @@ func (o *Output) Strings(at, key string, data []byte) {
 		run = run[:0]
 	}
 	for _, pass := range [][2]int{{0, 1}, {0, 2}, {1, 2}} {
-		width := pass[1]
+		width = pass[1]
 		for i := pass[0]; i+width <= len(data); i += width {
 			r := rune(data[i])
 			if width == 2 {
