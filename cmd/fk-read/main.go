@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +36,7 @@ type flags struct {
 }
 
 func main() {
+	debug.SetGCPercent(150) // spares most small files a collection
 	var f flags
 	cli.Main(cli.Tool{
 		Name:    "fk-read",

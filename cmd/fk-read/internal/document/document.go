@@ -119,7 +119,7 @@ var ErrPassword = errors.New("is encrypted, and needs its password")
 
 // Tick aborts if the time is up. Loops that may be long call it.
 func (in *Input) Tick() {
-	if in.ticks++; in.ticks%64 == 0 && !in.Deadline.IsZero() && time.Now().After(in.Deadline) {
+	if in.ticks++; in.ticks%64 == 1 && !in.Deadline.IsZero() && time.Now().After(in.Deadline) {
 		panic(Abort{&container.LimitError{Reason: "takes too long to read", Flag: "--max-time"}})
 	}
 }

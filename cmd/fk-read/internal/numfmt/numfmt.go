@@ -6,6 +6,7 @@ package numfmt
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,7 @@ const (
 // A Book makes the formats of one workbook.
 type Book struct {
 	From1904 bool
-	file     *excelize.File
+	files    [2]*excelize.File // counting days from 1900 and from 1904
 	formats  map[string]*Format
 	cache    map[shown]string
 }
@@ -36,9 +37,11 @@ type shown struct {
 // A Format shows numbers in one way. The nil Format is General.
 type Format struct {
 	book     *Book
+	file     *excelize.File
 	style    excelize.Style
 	styleID  int
 	prepared bool
+	sections []section
 	fast     func(float64) (string, bool)
 }
 
@@ -49,6 +52,9 @@ func (b *Book) Format(id int, code string) *Format {
 	}
 	if code == "" && (id <= 0 || id > 58 || id == 49) || code == "@" || strings.EqualFold(code, "General") || len(code) > 4*maxCode {
 		return nil
+	}
+	if strings.Count(code, `"`) >= 2 && strings.HasPrefix(code, "General") { // excelize would drop the unit after it
+		code = "0.##########" + strings.TrimPrefix(code, "General")
 	}
 	key, style := "code "+code, excelize.Style{CustomNumFmt: &code}
 	if code == "" {
@@ -66,6 +72,9 @@ func (b *Book) Format(id int, code string) *Format {
 // builtIn spells out the numbered formats that have a fast path, and the currencies, which excelize lacks.
 func builtIn(id int) string {
 	const codes = `|0|0.00|#,##0|#,##0.00|"$"#,##0;("$"#,##0)|"$"#,##0;("$"#,##0)|"$"#,##0.00;("$"#,##0.00)|"$"#,##0.00;("$"#,##0.00)|0%|0.00%||||` + ShortDate
+	if id >= 41 && id <= 44 { // accounting, which shows zero as a dash
+		return strings.NewReplacer("$", []string{"", `"$"`}[(id-41)%2], ".00", []string{"", ".00"}[(id-41)/2]).Replace(`$#,##0.00;$\(#,##0.00\);$"-"`)
+	}
 	if list := strings.Split(codes, "|"); id >= 0 && id < len(list) {
 		return list[id]
 	}
@@ -89,6 +98,13 @@ func (f *Format) Show(v float64) string {
 	if !f.prepared {
 		f.prepare()
 	}
+	for _, s := range f.sections {
+		if s.takes(v) && s.unsigned {
+			return s.format.Show(math.Abs(v))
+		} else if s.takes(v) {
+			return s.format.Show(v)
+		}
+	}
 	if f.fast != nil {
 		if text, ok := f.fast(v); ok {
 			return text
@@ -107,15 +123,21 @@ func (f *Format) Show(v float64) string {
 
 // prepare waits for a format's first number, since most of a workbook's formats never get one.
 func (f *Format) prepare() {
-	b := f.book
-	if b.file == nil {
-		b.file = excelize.NewFile(excelize.Options{ShortDatePattern: ShortDate, CultureInfo: excelize.CultureNameEnUS})
-		_ = b.file.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &b.From1904}) // cannot fail on a new file
+	// A length of time has no epoch, but excelize would add the four years between the two.
+	elapsed := f.style.NumFmt == 46 || f.style.CustomNumFmt != nil && regexp.MustCompile(`(?i)\[[hms]+\]`).MatchString(*f.style.CustomNumFmt)
+	from1904, file := f.book.From1904 && !elapsed, &f.book.files[0]
+	if from1904 {
+		file = &f.book.files[1]
 	}
+	if *file == nil {
+		*file = excelize.NewFile(excelize.Options{ShortDatePattern: ShortDate, CultureInfo: excelize.CultureNameEnUS})
+		_ = (*file).SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}) // cannot fail on a new file
+	}
+	f.file = *file
 	f.prepared = true
-	f.styleID, _ = b.file.NewStyle(&f.style) // a code that it refuses is General
+	f.styleID, _ = f.file.NewStyle(&f.style) // a code that it refuses is General
 	if f.style.CustomNumFmt != nil {
-		f.fast = f.fastPath(*f.style.CustomNumFmt)
+		f.fast, f.sections = f.fastPath(*f.style.CustomNumFmt), f.book.sections(*f.style.CustomNumFmt)
 	}
 }
 
@@ -126,7 +148,7 @@ func (f *Format) ask(v float64) (text string) {
 			text = General(v)
 		}
 	}()
-	if file := f.book.file; file.SetCellDefault(sheet, cell, strconv.FormatFloat(v, 'f', -1, 64)) == nil && file.SetCellStyle(sheet, cell, cell, f.styleID) == nil {
+	if file := f.file; file.SetCellDefault(sheet, cell, strconv.FormatFloat(v, 'f', -1, 64)) == nil && file.SetCellStyle(sheet, cell, cell, f.styleID) == nil {
 		text, _ = file.GetCellValue(sheet, cell)
 	}
 	return strings.TrimSpace(text)

@@ -89,3 +89,12 @@ func (l *list) next(depth, restart int) string {
 	}
 	return strings.TrimSpace(level.Attr("num-prefix") + strings.Join(parts, ".") + level.Attr("num-suffix"))
 }
+
+// unmarked reports whether the current level has neither bullet nor number, as plain text in a slide's outline has.
+func (nb *numbering) unmarked() bool {
+	if nb.current == nil {
+		return false
+	}
+	level := nb.current.level(nb.depth)
+	return level != nil && level.Name == "list-level-style-number" && level.Attr("num-format") == ""
+}

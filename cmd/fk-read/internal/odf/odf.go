@@ -136,6 +136,9 @@ func (r *reader) element(n *node, b block, emit func(block)) {
 		if n.Name != "span" && (b.Kind == document.ListItem || b.Kind == document.Heading) {
 			b.Number = r.number(n)
 		}
+		if b.Kind == document.ListItem && r.unmarked() {
+			b.Kind, b.Level = document.Paragraph, 0
+		}
 		var text strings.Builder
 		var later []*node
 		line := b
@@ -165,7 +168,13 @@ func (r *reader) element(n *node, b block, emit func(block)) {
 	case "note":
 		b.Kind, b.Number = document.Note, n.Child("note-citation").Text()
 	case "notes":
-		b.Kind, b.Hidden = document.Note, true
+		if b.Kind != document.Metadata { // a master's notes page holds only placeholders
+			b.Kind, b.Hidden = document.Note, true
+		}
+	case "frame":
+		if n.Attr("class") == "title" && b.Kind == document.Paragraph {
+			b.Kind, b.Level = document.Heading, 1
+		}
 	case "header", "footer", "header-left", "footer-left", "header-first", "footer-first":
 		if b = (block{Kind: n.Name[:6]}); n.Attr("display") == "false" {
 			b.Kind = document.Metadata
@@ -239,6 +248,9 @@ func (r *reader) table(table *node, like block, emit func(block)) {
 		var formulas []string
 		for cell := range n.Elements() {
 			var lines []string
+			if grid != nil && cell.Child("annotation") != nil {
+				r.at = grid.At(column, row)
+			}
 			r.walk(cell, like, func(inner block) {
 				lines, b.Links = append(lines, inner.Text+strings.Join(inner.Cells, " ")), append(b.Links, inner.Links...)
 			})
