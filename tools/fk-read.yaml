@@ -28,4 +28,4 @@ tools:
   untrusted: true
   timeout: 10m
   examples:
-  - {files: {a.html: <html><p hidden>Sample aside</p>}, args: {path: a.html}, contains: hidden/text}
+  - {files: {a.html: <html><p hidden>Sample aside</p>}, args: {path: a.html}, status: findings, contains: hidden/text}

@@ -31,6 +31,7 @@ func (b *Book) sections(code string) (picked []section) {
 			s.unsigned = m[1][0] == '<' && !strings.Contains(m[1], ">") && limit <= 0
 		case i == 2 && picked == nil && !strings.Contains(part, "@"):
 			s.takes = func(v float64) bool { return v == 0 }
+			part = regexp.MustCompile(`("[^"]*")|\?`).ReplaceAllString(part, "$1") // at zero, ? is only padding
 		case picked == nil:
 			continue
 		case i == 1 && len(parts) == 3:

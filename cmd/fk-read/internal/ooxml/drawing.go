@@ -192,6 +192,7 @@ func (r *reader) presentation(main string, root *node) {
 		}
 		r.done[part] = false // the sweep shows authors whose comments are gone
 	}
+	r.labels(document.Properties, root)
 	slides := root.Child("sldIdLst").All("sldId")
 	r.out.Pages = len(slides)
 	for i, id := range slides {
@@ -205,6 +206,7 @@ func (r *reader) presentation(main string, root *node) {
 			r.out.Notice(document.HiddenSlides, at, at)
 		}
 		r.shapes(part, at, slide, block{Kind: document.Paragraph, Hidden: hidden})
+		r.labels(at, slide)
 		notes := r.related(part).first("notesSlide")
 		r.shapes(notes, at, r.tree(notes), block{Kind: document.Note, Hidden: true})
 		for _, comments := range r.related(part).of("comments") {

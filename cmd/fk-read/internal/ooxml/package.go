@@ -204,12 +204,18 @@ func (r *reader) leftover(s *xmlscan.Scanner, at string) {
 		r.out.Notice(document.ExternalLinks, at, "data connection")
 	}
 	r.out.Property(at, "refreshedBy", root.Attr("refreshedBy"))
+	custom := strings.HasPrefix(strings.ToLower(at), "part customxml/") // its attributes may hold anything
 	name, seen := root.Name, map[string]bool{}
 	emit := func(key, value string) {
 		if value = strings.TrimSpace(value); !seen[value] && value != "" {
 			if r.out.Property(at, key, value); len(seen) < 1<<16 {
 				seen[value] = true
 			}
+		}
+	}
+	for _, a := range root.Attrs {
+		if custom && a.Prefix == "" {
+			emit(a.Name, a.Value)
 		}
 	}
 	for token := s.Next(); token != xmlscan.EOF; token = s.Next() {
@@ -222,11 +228,35 @@ func (r *reader) leftover(s *xmlscan.Scanner, at string) {
 			n := s.Element()
 			name = n.Name
 			for _, a := range n.Attrs {
-				if slices.Contains([]string{"v", "author", "userId", "userName", "displayName", "connection", "command", "url"}, a.Name) ||
+				if custom && a.Prefix != "xsi" || slices.Contains([]string{"v", "author", "userId", "userName", "displayName", "connection", "command", "url"}, a.Name) ||
 					a.Name == "name" && (name == "cacheField" || name == "cmAuthor" || name == "author") || a.Name == "val" && (name == "docVar" || name == "query") {
 					emit(a.Name, a.Value)
 				}
 			}
 		}
+	}
+}
+
+// labels emits the words that are kept in attributes: tips, prompts, choices in forms, and names that people give.
+func (r *reader) labels(at string, n *node) {
+	if n == nil {
+		return
+	}
+	for _, a := range n.Attrs {
+		switch a.Name {
+		case "prompt", "promptTitle", "error", "errorTitle", "tooltip", "display", "displayText", "comment", "user", "alt":
+			r.out.Meta(at, a.Name, a.Value)
+		case "val", "name":
+			switch n.Name {
+			case "filter", "customFilter", "inputCells", "scenario", "customWorkbookView", "section", "custShow",
+				"alias", "default", "listEntry", "helpText", "statusText", "tblCaption", "tblDescription", "bookmarkStart":
+				if !strings.HasPrefix(a.Value, "_") { // Word's own bookmarks
+					r.out.Meta(at, n.Name, a.Value)
+				}
+			}
+		}
+	}
+	for _, kid := range n.Kids {
+		r.labels(at, kid)
 	}
 }

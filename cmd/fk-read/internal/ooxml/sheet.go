@@ -57,6 +57,7 @@ func (r *reader) workbook(main string, root *node) {
 	}
 	r.out.Property(document.Properties, "absPath", root.Find("absPath").Attr("url"))
 	r.out.Property(document.Properties, "userName", root.Child("fileSharing").Attr("userName"))
+	r.labels(document.Properties, root)
 	for _, n := range root.All("definedName") {
 		r.out.Meta("names", n.Attr("name"), n.Text())
 	}
@@ -246,21 +247,4 @@ func shift(formula string, columns, rows int) string {
 		formula = rest
 	}
 	return out.String()
-}
-
-// labels emits the words that a sheet keeps in attributes.
-func (w *workbook) labels(at string, n *node) {
-	for _, a := range n.Attrs {
-		switch a.Name {
-		case "prompt", "promptTitle", "error", "errorTitle", "tooltip", "display", "comment", "user":
-			w.out.Meta(at, a.Name, a.Value)
-		case "val":
-			if n.Name == "filter" || n.Name == "customFilter" || n.Name == "inputCells" {
-				w.out.Meta(at, n.Name, a.Value)
-			}
-		}
-	}
-	for kid := range n.Elements() {
-		w.labels(at, kid)
-	}
 }

@@ -46,7 +46,9 @@ func (r *reader) word(main string, s *xmlscan.Scanner) {
 		counters: map[string]*[9]int{}, started: map[string]bool{}, notes: map[string]int{}}
 	for s.Child(1) {
 		for s.Child(2) {
-			w.block(s.Tree(), w.emit)
+			n := s.Tree()
+			w.block(n, w.emit)
+			r.labels(w.place(), n)
 		}
 	}
 	for _, kind := range []string{"footnotes", "endnotes", "header", "footer", "comments"} {
@@ -61,6 +63,7 @@ func (r *reader) word(main string, s *xmlscan.Scanner) {
 					w.at, w.like = "comment "+n.Attr("id"), block{Kind: document.Comment, Author: n.Attr("author")}
 				}
 				w.block(n, w.emit)
+				r.labels(w.at, n)
 			}
 		}
 	}
