@@ -41,6 +41,7 @@ func main() {
 	cli.Main(cli.Tool{
 		Name:    "fk-read",
 		Summary: "read documents as text, hidden parts included",
+		Show:    render.Terminal,
 		Formats: []cli.Format{{Name: "markdown", New: render.Markdown}},
 		Examples: []cli.Example{
 			{Purpose: "Read a document", Command: "fk-read report.docx"},

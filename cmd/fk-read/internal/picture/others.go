@@ -26,7 +26,8 @@ func gif(data []byte, out *document.Output) (rest []byte, err error) {
 		kind, label, head := data[0], number(data, 1, 1), 2
 		if kind == ';' {
 			return data[1:], nil
-		} else if kind == ',' {
+		}
+		if kind == ',' {
 			head = 11 + palette(number(data, 9, 1))
 		}
 		var joined []byte

@@ -9,7 +9,8 @@ import (
 
 // table emits text as rows if it is delimited, and reports whether it was.
 func table(text, extension string, out *document.Output) bool {
-	line, separator := 1, byte(0)
+	var separator byte
+	line := 1
 	if len(text) > 5 && strings.EqualFold(text[:4], "sep=") && text[5] == '\n' && text[4] < 0x80 { // Excel's hint
 		line, separator, text = 2, text[4], text[6:]
 	} else if separator = guessSeparator(text, extension); separator == 0 {

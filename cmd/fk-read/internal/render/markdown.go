@@ -1,4 +1,4 @@
-// Package render writes text records as Markdown.
+// Package render writes text records as Markdown, and for a terminal.
 package render
 
 import (
