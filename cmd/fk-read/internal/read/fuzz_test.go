@@ -74,9 +74,11 @@ func fuzzParts(f *testing.F, samples ...[]byte) {
 	}
 	packages := make([][]part, len(samples))
 	for i, data := range samples {
-		for j, member := range must(zip.NewReader(bytes.NewReader(data), int64(len(data)))).File {
-			packages[i] = append(packages[i], part{member.Name, must(io.ReadAll(must(member.Open())))})
-			f.Add(uint8(i), uint8(j), packages[i][j].data)
+		for _, member := range must(zip.NewReader(bytes.NewReader(data), int64(len(data)))).File {
+			if content := must(io.ReadAll(must(member.Open()))); len(content) > 0 {
+				f.Add(uint8(i), uint8(len(packages[i])), content)
+				packages[i] = append(packages[i], part{member.Name, content})
+			}
 		}
 	}
 	f.Fuzz(func(t *testing.T, which, changed uint8, data []byte) {
