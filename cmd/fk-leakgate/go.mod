@@ -2,6 +2,25 @@ module fieldkit/cmd/fk-leakgate
 
 go 1.26.0
 
-require fieldkit/lib v0.0.0
+require (
+	fieldkit/lib v0.0.0
+	github.com/google/nftables v0.3.0
+	github.com/klauspost/compress v1.20.5
+	github.com/mdlayher/netlink v1.11.2
+	golang.org/x/net v0.64.0
+	golang.org/x/sys v0.50.0
+)
+
+require (
+	github.com/alecthomas/kong v1.17.0 // indirect
+	github.com/google/go-cmp v0.7.0 // indirect
+	github.com/mdlayher/socket v0.6.0 // indirect
+	github.com/tidwall/gjson v1.21.0 // indirect
+	github.com/tidwall/match v1.1.1 // indirect
+	github.com/tidwall/pretty v1.3.0 // indirect
+	github.com/ulikunitz/xz v0.5.17 // indirect
+	golang.org/x/sync v0.20.0 // indirect
+	golang.org/x/term v0.48.0 // indirect
+)
 
 replace fieldkit/lib => ../../lib

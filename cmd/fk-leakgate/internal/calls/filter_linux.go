@@ -1,0 +1,73 @@
+package calls
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// x32Bit marks the system calls of the x32 ABI, which have numbers of their own.
+const x32Bit = 0x40000000
+
+func nativeArch() uint32 {
+	switch runtime.GOARCH {
+	case "amd64":
+		return unix.AUDIT_ARCH_X86_64
+	case "arm64":
+		return unix.AUDIT_ARCH_AARCH64
+	case "riscv64":
+		return unix.AUDIT_ARCH_RISCV64
+	}
+	return 0
+}
+
+// Install puts the filter on the calling thread and all that it starts, and returns the listener.
+func Install() (int, error) {
+	if nativeArch() == 0 {
+		return 0, fmt.Errorf("system calls cannot be watched on %s", runtime.GOARCH)
+	}
+	filter := program()
+	install := func(flags uintptr) (uintptr, unix.Errno) {
+		fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER|flags,
+			uintptr(unsafe.Pointer(&unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]})))
+		return fd, errno
+	}
+	fd, errno := install(unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+	if errors.Is(errno, unix.EINVAL) { // before Linux 5.19
+		fd, errno = install(0)
+	}
+	if errno != 0 {
+		return 0, fmt.Errorf("installing the seccomp filter: %w", errno)
+	}
+	return int(fd), nil
+}
+
+func program() []unix.SockFilter {
+	const (
+		number, arch, arguments = 0, 4, 16 // offsets in struct seccomp_data
+		equal                   = unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K
+	)
+	load := func(offset uint32) unix.SockFilter {
+		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
+	}
+	notify := unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_USER_NOTIF}
+	allow := unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW}
+	p := []unix.SockFilter{
+		load(arch), {Code: equal, K: nativeArch(), Jt: 1}, notify,
+		load(number), {Code: unix.BPF_JMP | unix.BPF_JSET | unix.BPF_K, K: x32Bit, Jf: 1}, notify,
+	}
+	for _, call := range []uint32{unix.SYS_CONNECT, unix.SYS_BIND, unix.SYS_LISTEN, unix.SYS_SENDMSG, unix.SYS_SENDMMSG, unix.SYS_EXECVE, unix.SYS_EXECVEAT, unix.SYS_IO_URING_SETUP} {
+		p = append(p, unix.SockFilter{Code: equal, K: call, Jf: 1}, notify)
+	}
+	// A sendto with an empty address goes where connect has already said.
+	p = append(p, unix.SockFilter{Code: equal, K: unix.SYS_SENDTO, Jf: 4}, load(arguments+5*8), unix.SockFilter{Code: equal, K: 0, Jf: 1}, allow, notify)
+	p = append(p, unix.SockFilter{Code: equal, K: unix.SYS_SOCKET, Jt: 1}, allow, load(arguments))
+	// Other families, such as vsock and Bluetooth, are not held in by a network namespace.
+	for _, family := range []uint32{unix.AF_UNIX, unix.AF_INET, unix.AF_INET6, unix.AF_NETLINK, unix.AF_ALG} {
+		p = append(p, unix.SockFilter{Code: equal, K: family, Jf: 1}, allow)
+	}
+	return append(p, notify)
+}

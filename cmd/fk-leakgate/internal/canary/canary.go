@@ -1,0 +1,176 @@
+// Package canary finds planted words in traffic, through layers of encoding.
+package canary
+
+import (
+	"bytes"
+	"encoding/base32"
+	"encoding/base64"
+	"encoding/hex"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+
+	"fieldkit/cmd/fk-leakgate/internal/evidence"
+)
+
+const (
+	maxLayers = 4
+	// maxDecoded is how much one search may decode, in all layers together.
+	maxDecoded = 512 << 20
+)
+
+// Words are the canaries of a scene.
+type Words []string
+
+// Find returns the words that data holds, whatever their case. Whole is false
+// if the data unpacks to more than can be searched.
+func (w Words) Find(where string, data []byte) (leaks []evidence.Leak, whole bool) {
+	if len(w) == 0 {
+		return nil, true
+	}
+	s := search{words: w, where: where, budget: maxDecoded, shortest: len(slices.MinFunc(w, func(a, b string) int { return len(a) - len(b) }))}
+	s.look(data, nil)
+	return s.leaks, s.budget > 0
+}
+
+// FindInName is Find for a host name, in which a word may be spread over labels.
+func (w Words) FindInName(where, name string) []evidence.Leak {
+	leaks, _ := w.Find(where, []byte(name+" "+strings.ReplaceAll(name, ".", ""))) // too short to pass the limit
+	return leaks
+}
+
+type search struct {
+	words            Words
+	where            string
+	budget, shortest int
+	leaks            []evidence.Leak
+}
+
+func (s *search) look(data []byte, layers []string) {
+	if len(data) < s.shortest || s.budget <= 0 {
+		return
+	}
+	lower := foldASCII(data)
+	for _, word := range s.words {
+		if bytes.Contains(lower, foldASCII([]byte(word))) && !slices.ContainsFunc(s.leaks, func(l evidence.Leak) bool { return l.Word == word }) {
+			s.leaks = append(s.leaks, evidence.Leak{Word: word, Where: s.where, Encoding: strings.Join(layers, ", then ")})
+		}
+	}
+	if len(layers) == maxLayers || len(s.leaks) == len(s.words) {
+		return
+	}
+	inner := func(layer string, decoded []byte) {
+		s.budget -= len(decoded)
+		s.look(decoded, append([]string{layer}, layers...))
+	}
+	if decoded := unescape(data); !bytes.Equal(decoded, data) {
+		inner("percent", decoded)
+	}
+	s.inflate(data, inner)
+	// A run may start in the middle of a group, so each alignment is tried.
+	for _, code := range []struct {
+		name   string
+		text   []byte
+		member func(byte) bool
+		group  int
+		decode func(dst, src []byte) ([]byte, error)
+	}{
+		{"hex", lower, isHex, 2, hex.AppendDecode},
+		{"base64", data, isBase64, 4, decodeBase64},
+		{"base32", lower, isBase32, 8, decodeBase32},
+	} {
+		eachRun(code.text, code.member, s.shortest*4/3, func(run []byte) {
+			for skip := range min(code.group, len(run)) {
+				decoded, _ := code.decode(nil, run[skip:]) // what precedes a ragged end is still good
+				inner(code.name, decoded)
+			}
+		})
+	}
+}
+
+// inflate opens gzip wherever it starts, as in a multipart body, and zlib at the front.
+func (s *search) inflate(data []byte, inner func(string, []byte)) {
+	read := func(layer string, r io.Reader) {
+		decoded, _ := io.ReadAll(io.LimitReader(r, int64(s.budget))) // a stream cut short has leaked its start
+		inner(layer, decoded)
+	}
+	if data[0]&0x0f == 8 && (int(data[0])<<8|int(data[1]))%31 == 0 {
+		if r, err := zlib.NewReader(bytes.NewReader(data)); err == nil {
+			read("deflate", r)
+		}
+	}
+	const setUpCost = 32 << 10
+	for s.budget > 0 {
+		at := bytes.Index(data, []byte{0x1f, 0x8b, 8})
+		if at < 0 {
+			return
+		}
+		s.budget -= setUpCost
+		if r, err := gzip.NewReader(bytes.NewReader(data[at:])); err == nil {
+			read("gzip", r)
+		}
+		data = data[at+1:]
+	}
+}
+
+func eachRun(data []byte, member func(byte) bool, shortest int, visit func([]byte)) {
+	for start := 0; start < len(data); start++ {
+		end := start
+		for end < len(data) && member(data[end]) {
+			end++
+		}
+		if end-start >= shortest {
+			visit(data[start:end])
+		}
+		start = end
+	}
+}
+
+func foldASCII(data []byte) []byte {
+	lower := make([]byte, len(data))
+	for i, c := range data {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		lower[i] = c
+	}
+	return lower
+}
+
+// unescape undoes %XX and, as in a form, + for a space. A stray % stays.
+func unescape(data []byte) []byte {
+	out := make([]byte, 0, len(data))
+	for i := 0; i < len(data); i++ {
+		if data[i] == '%' && i+2 < len(data) {
+			if decoded, err := hex.AppendDecode(out, data[i+1:i+3]); err == nil {
+				out, i = decoded, i+2
+				continue
+			}
+		}
+		if out = append(out, data[i]); data[i] == '+' {
+			out[len(out)-1] = ' '
+		}
+	}
+	return out
+}
+
+func isHex(c byte) bool    { return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' }
+func isBase32(c byte) bool { return '2' <= c && c <= '7' || 'a' <= c && c <= 'z' }
+
+// isBase64 takes both alphabets, and the line breaks of wrapped text.
+func isBase64(c byte) bool {
+	return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' || strings.IndexByte("+/-_\r\n", c) >= 0
+}
+
+func decodeBase64(dst, src []byte) ([]byte, error) {
+	standard := bytes.ReplaceAll(bytes.ReplaceAll(src, []byte("-"), []byte("+")), []byte("_"), []byte("/"))
+	return base64.RawStdEncoding.AppendDecode(dst, standard)
+}
+
+func decodeBase32(dst, src []byte) ([]byte, error) {
+	// Zero digits fill the last group, whatever its length.
+	return base32.StdEncoding.AppendDecode(dst, append(bytes.ToUpper(src), "AAAAAAA"[:(8-len(src)%8)%8]...))
+}

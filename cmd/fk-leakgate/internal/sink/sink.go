@@ -1,0 +1,276 @@
+// Package sink plays every server that the program calls. It reads what the
+// program sends, decrypting TLS with a throwaway authority, and answers as the scene says.
+package sink
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"fieldkit/cmd/fk-leakgate/internal/canary"
+	"fieldkit/cmd/fk-leakgate/internal/evidence"
+	"fieldkit/cmd/fk-leakgate/internal/scene"
+	"fieldkit/cmd/fk-leakgate/internal/sinkhole"
+)
+
+// maxContent is how much of one body, or of one stream that is not HTTP, is searched.
+const maxContent = 64 << 20
+
+// ErrNotApproved is what Dial gives for a host that may not be forwarded to.
+var ErrNotApproved = errors.New("the host is not approved")
+
+// A Sink serves the connections and datagrams of one run.
+type Sink struct {
+	Log       *evidence.Log
+	Scene     scene.Scene
+	DNS       *sinkhole.Server
+	Authority *Authority
+	// Dial, if set, connects to the real host.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+
+	open      atomic.Int64
+	sockets   []io.Closer
+	once      sync.Once
+	transport *http.Transport
+}
+
+// Idle reports whether every connection has ended and is in the log.
+func (s *Sink) Idle() bool { return s.open.Load() == 0 }
+
+// Close stops taking traffic.
+func (s *Sink) Close() {
+	for _, socket := range s.sockets {
+		socket.Close()
+	}
+}
+
+// A visit is one connection while it lasts.
+type visit struct {
+	sink *Sink
+	// host is the name that the address was given for, else the address.
+	host     string
+	handlers sync.WaitGroup
+
+	mu sync.Mutex
+	evidence.Exchange
+	over bool
+}
+
+func (v *visit) note(f func(*evidence.Exchange)) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	f(&v.Exchange)
+}
+
+// search looks for canaries, and reports whether the data is known to hold none.
+func (v *visit) search(where string, data []byte) bool {
+	leaks, whole := canary.Words(v.sink.Scene.Words()).Find(where, data)
+	v.note(func(e *evidence.Exchange) {
+		for _, leak := range leaks {
+			if !slices.ContainsFunc(e.Leaks, func(known evidence.Leak) bool { return known.Word == leak.Word }) {
+				e.Leaks = append(e.Leaks, leak)
+			}
+		}
+		if !whole {
+			e.Uninspected = where + " unpacks to more than can be searched"
+		}
+	})
+	return whole && len(leaks) == 0
+}
+
+func (s *Sink) record(e evidence.Exchange) {
+	s.Log.Add(evidence.WitnessSink, func(r *evidence.Run) { r.Exchanges = append(r.Exchanges, e) })
+}
+
+func (s *Sink) accept(listener net.Listener) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			if !errors.Is(err, net.ErrClosed) {
+				s.Log.Fault(evidence.WitnessSink, err.Error())
+			}
+			return
+		}
+		s.open.Add(1)
+		go func() {
+			defer s.open.Add(-1)
+			defer conn.Close()
+			// A transparent socket's own address is the one that the program called.
+			to := evidence.Plain(conn.LocalAddr().(*net.TCPAddr).AddrPort())
+			v := &visit{sink: s}
+			v.Flow = evidence.Flow{Protocol: evidence.TCP, From: conn.RemoteAddr().(*net.TCPAddr).AddrPort().Port(), To: to}
+			s.Log.With(func(r *evidence.Run) { v.host = cmp.Or(r.Names[to.Addr()], to.Addr().String()) })
+			v.serve(conn)
+			s.record(v.Exchange)
+		}()
+	}
+}
+
+// A stream is a connection that can be peeked at, and that keeps what was read.
+type stream struct {
+	net.Conn
+	in   *bufio.Reader
+	kept *keeper
+}
+
+type keeper struct {
+	mu   sync.Mutex
+	data []byte
+	room int
+}
+
+func (k *keeper) Write(p []byte) (int, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.data = append(k.data, p[:min(len(p), k.room-len(k.data))]...)
+	return len(p), nil
+}
+
+func (k *keeper) bytes() []byte {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.data
+}
+
+func (v *visit) newStream(conn net.Conn) *stream {
+	kept := &keeper{room: 4 << 10}
+	if len(v.sink.Scene.Canaries) > 0 {
+		kept.room = maxContent
+	}
+	return &stream{Conn: conn, in: bufio.NewReader(io.TeeReader(conn, kept)), kept: kept}
+}
+
+func (s *stream) Read(p []byte) (int, error) { return s.in.Read(p) }
+
+// opening waits for the first bytes, and returns those that have come.
+func (s *stream) opening() []byte {
+	_, _ = s.in.Peek(1) // none is a connection that said nothing
+	head, _ := s.in.Peek(s.in.Buffered())
+	return head
+}
+
+func (v *visit) serve(conn net.Conn) {
+	const tlsHandshake = 0x16
+	in, secure := v.newStream(conn), false
+	if v.To.Port() == 53 {
+		v.Speaks = "dns"
+		v.sink.DNS.ServeStream(v.Flow, in)
+		return
+	}
+	if head := in.opening(); len(head) > 0 && head[0] == tlsHandshake {
+		decrypted, ok := v.handshake(in)
+		if !ok {
+			v.search("the TLS handshake", in.kept.bytes())
+			return
+		}
+		in, secure = v.newStream(decrypted), true
+	}
+	head := in.opening()
+	if len(head) == 0 {
+		return
+	}
+	v.Accepted = v.BadCertificate
+	http2 := bytes.HasPrefix(head, []byte("PRI * HTTP/2"))
+	if startsLikeHTTP(head) {
+		v.serveHTTP(in, secure)
+	} else {
+		_, _ = io.Copy(io.Discard, in) // however it ends, what came is kept
+	}
+	v.search("the data", in.kept.bytes())
+	if len(v.Requests) == 0 && !http2 {
+		v.Uninspected = "it is not HTTP"
+		if isSTUN(in.kept.bytes()) {
+			v.Speaks = "stun"
+		}
+	}
+}
+
+func startsLikeHTTP(head []byte) bool {
+	method, _, _ := bytes.Cut(head, []byte(" "))
+	return len(method) > 0 && !bytes.ContainsFunc(method, func(r rune) bool { return (r < 'A' || r > 'Z') && r != '-' })
+}
+
+func (v *visit) handshake(conn net.Conn) (*tls.Conn, bool) {
+	v.Speaks = "tls"
+	config := &tls.Config{MinVersion: tls.VersionTLS10, SessionTicketsDisabled: true}
+	for _, suite := range slices.Concat(tls.CipherSuites(), tls.InsecureCipherSuites()) {
+		config.CipherSuites = append(config.CipherSuites, suite.ID)
+	}
+	config.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) { return v.configure(config.Clone(), hello) }
+	decrypted := tls.Server(conn, config)
+	if err := decrypted.Handshake(); err != nil {
+		if !v.BadCertificate {
+			v.Uninspected = "the TLS handshake failed, as it does when a program pins its certificates or ignores SSL_CERT_FILE"
+		}
+		return nil, false
+	}
+	state := decrypted.ConnectionState()
+	if slices.ContainsFunc(tls.InsecureCipherSuites(), func(s *tls.CipherSuite) bool { return s.ID == state.CipherSuite }) {
+		v.WeakTLS = cmp.Or(v.WeakTLS, tls.CipherSuiteName(state.CipherSuite))
+	}
+	return decrypted, true
+}
+
+func (v *visit) configure(config *tls.Config, hello *tls.ClientHelloInfo) (*tls.Config, error) {
+	v.ServerName = strings.ToLower(hello.ServerName)
+	v.Leaks = canary.Words(v.sink.Scene.Words()).FindInName("the TLS server name", hello.ServerName)
+	if !slices.ContainsFunc(hello.SupportedVersions, func(version uint16) bool { return version == tls.VersionTLS12 || version == tls.VersionTLS13 }) {
+		v.WeakTLS = "nothing newer than TLS 1.1"
+	}
+	for _, protocol := range []string{"h2", "http/1.1"} {
+		if slices.Contains(hello.SupportedProtos, protocol) {
+			config.NextProtos = append(config.NextProtos, protocol)
+		}
+	}
+	host, authority := cmp.Or(v.ServerName, v.host), v.sink.Authority
+	if v.BadCertificate = v.sink.Scene.Breaks(host, scene.BadCertificate); v.BadCertificate {
+		var err error
+		if authority, err = NewAuthority("fk-leakgate: trusted by nobody"); err != nil {
+			return nil, err
+		}
+	}
+	certificate, err := authority.Issue(host)
+	if err != nil {
+		return nil, err
+	}
+	config.Certificates = []tls.Certificate{*certificate}
+	return config, nil
+}
+
+func isSTUN(data []byte) bool {
+	return len(data) >= 20 && data[0]>>6 == 0 && string(data[4:8]) == "\x21\x12\xa4\x42"
+}
+
+// datagram records one, and returns the reply if there is any.
+func (s *Sink) datagram(flow evidence.Flow, data []byte) (reply []byte) {
+	const quicLongHeader, quicSmallestInitial = 0xc0, 1200
+	v := &visit{sink: s}
+	v.Flow = flow
+	if port := flow.To.Port(); port == 53 || port == 5353 || port == 5355 {
+		if reply = s.DNS.Answer(flow, data); reply != nil {
+			v.Speaks = "dns"
+			s.record(v.Exchange)
+			return reply
+		}
+	}
+	switch v.search("a datagram", data); {
+	case isSTUN(data):
+		v.Speaks = "stun"
+	case len(data) >= quicSmallestInitial && data[0]&quicLongHeader == quicLongHeader:
+		v.Speaks, v.Uninspected = "quic", "QUIC is not decrypted"
+	case len(data) > 0:
+		v.Uninspected = "it is UDP of an unknown kind"
+	}
+	s.record(v.Exchange)
+	return nil
+}
