@@ -15,6 +15,8 @@ import (
 	"fieldkit/cmd/fk-leakgate/internal/evidence"
 )
 
+const udpHeaderSize = 8
+
 // A ring is used because a plain socket's buffer is capped at about 200 KB without root.
 const (
 	frames    = 8192
@@ -23,16 +25,18 @@ const (
 
 // A Capture reads the packets of the loopback device.
 type Capture struct {
-	log    *evidence.Log
-	fd     int
-	socket *os.File
-	ring   []byte
-	pcap   *bufio.Writer
-	done   chan struct{}
+	log       *evidence.Log
+	fd        int
+	socket    *os.File
+	ring      []byte
+	pcap      *bufio.Writer
+	done      chan struct{}
+	multicast func(evidence.Flow, []byte)
 }
 
-// Start begins to capture, and appends the packets to pcap.
-func Start(log *evidence.Log, device int, pcap io.Writer) (*Capture, error) {
+// Start begins to capture, and appends the packets to pcap. The kernel delivers
+// multicast only to members of a group, so such datagrams are handed on from here.
+func Start(log *evidence.Log, device int, pcap io.Writer, multicast func(evidence.Flow, []byte)) (*Capture, error) {
 	fd, err := unix.Socket(unix.AF_PACKET, unix.SOCK_RAW|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
@@ -47,7 +51,7 @@ func Start(log *evidence.Log, device int, pcap io.Writer) (*Capture, error) {
 	); err != nil {
 		return nil, err
 	}
-	c := &Capture{log: log, fd: fd, socket: os.NewFile(uintptr(fd), "capture"), pcap: bufio.NewWriter(pcap), done: make(chan struct{})}
+	c := &Capture{log: log, fd: fd, socket: os.NewFile(uintptr(fd), "capture"), pcap: bufio.NewWriter(pcap), done: make(chan struct{}), multicast: multicast}
 	if c.ring, err = unix.Mmap(fd, 0, frames*frameSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED); err != nil {
 		return nil, err
 	}
@@ -93,7 +97,11 @@ func (c *Capture) take(frame []byte) bool {
 	packet := frame[header.Mac:][:header.Snaplen]
 	c.pcap.Write(words(nil, header.Sec, header.Nsec, header.Snaplen, header.Len))
 	c.pcap.Write(packet)
-	if flow, ok := outbound(packet[min(len(packet), ethernetSize):]); ok {
+	packet = packet[min(len(packet), ethernetSize):]
+	if flow, ok := outbound(packet); ok {
+		if _, _, udp := splitIP(packet); flow.Protocol == evidence.UDP && flow.To.Addr().IsMulticast() {
+			c.multicast(flow, udp[min(len(udp), udpHeaderSize):])
+		}
 		c.log.Add(evidence.WitnessCapture, func(r *evidence.Run) { r.Packets = append(r.Packets, flow) })
 	}
 	atomic.StoreUint32(&header.Status, unix.TP_STATUS_KERNEL)

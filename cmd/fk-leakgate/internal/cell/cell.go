@@ -14,6 +14,9 @@ import (
 	"fieldkit/cmd/fk-leakgate/internal/scene"
 )
 
+// Home is the throwaway home folder, within Options.Scratch.
+const Home = "home"
+
 // Options say what to run.
 type Options struct {
 	Scene scene.Scene

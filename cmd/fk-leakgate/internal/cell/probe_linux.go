@@ -79,7 +79,9 @@ func (w *warden) confirm(l *launcher, callsBefore int, limit time.Duration) (sil
 		return []string{evidence.WitnessSeccomp} // its calls failed, so the others had nothing to see
 	}
 	isLookup := func(q evidence.Lookup) bool { return q.Name == l.Name }
-	isExchange := func(e evidence.Exchange) bool { return slices.Contains(l.Targets, e.To) && slices.Contains(flows, e.Flow) }
+	isExchange := func(e evidence.Exchange) bool {
+		return slices.Contains(l.Targets, e.To) && slices.Contains(flows, e.Flow)
+	}
 	for deadline := time.Now().Add(limit); ; time.Sleep(time.Millisecond) {
 		silent = nil
 		w.log.With(func(r *evidence.Run) {

@@ -73,6 +73,9 @@ func (w *warden) build() (err error) {
 	if w.families, err = raiseNetwork(); err != nil {
 		return fmt.Errorf("raising the network: %w", err)
 	}
+	if err := w.startServers(); err != nil {
+		return fmt.Errorf("starting the sink: %w", err)
+	}
 	// Setting up the ring mostly waits for the kernel, so the rest goes on meanwhile.
 	captured := make(chan error, 1)
 	go func() {
@@ -81,7 +84,7 @@ func (w *warden) build() (err error) {
 		if w.Captures {
 			pcap = os.NewFile(pcapFD, "pcap")
 		}
-		w.capture, err = capture.Start(w.log, loopback, pcap)
+		w.capture, err = capture.Start(w.log, loopback, pcap, func(flow evidence.Flow, data []byte) { w.sink.Datagram(flow, data) })
 		captured <- err
 	}()
 	if err := mountAll(w.Scratch, w.Hide); err != nil {
@@ -90,11 +93,8 @@ func (w *warden) build() (err error) {
 	if w.firewall, err = steer(w.families); err != nil {
 		return fmt.Errorf("setting up nftables: %w", err)
 	}
-	if err := w.startServers(); err != nil {
-		return fmt.Errorf("starting the sink: %w", err)
-	}
 	w.calls = &calls.Witness{Log: w.log}
-	w.home = home{folder: filepath.Join(w.Scratch, "home"), planted: w.Scene.Files}
+	w.home = home{folder: filepath.Join(w.Scratch, Home), planted: w.Scene.Files}
 	authority := filepath.Join(w.Scratch, "authority.pem")
 	w.env = environment(w.home.folder, authority, w.sink.Authority.Pin(), w.Scene.Env)
 	// Not dumpable, the warden's memory and descriptors are closed to the program.

@@ -55,7 +55,7 @@ func (s *Sink) receive(conn *net.UDPConn, six bool) {
 			return
 		}
 		to := originalAddress(control[:controlSize])
-		reply := s.datagram(evidence.Flow{Protocol: evidence.UDP, From: from.Port(), To: to}, data[:n])
+		reply := s.Datagram(evidence.Flow{Protocol: evidence.UDP, From: from.Port(), To: to}, data[:n])
 		if reply == nil || to.Addr().IsMulticast() {
 			continue
 		}

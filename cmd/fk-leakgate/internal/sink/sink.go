@@ -251,8 +251,8 @@ func isSTUN(data []byte) bool {
 	return len(data) >= 20 && data[0]>>6 == 0 && string(data[4:8]) == "\x21\x12\xa4\x42"
 }
 
-// datagram records one, and returns the reply if there is any.
-func (s *Sink) datagram(flow evidence.Flow, data []byte) (reply []byte) {
+// Datagram records one, and returns the reply if there is any.
+func (s *Sink) Datagram(flow evidence.Flow, data []byte) (reply []byte) {
 	const quicLongHeader, quicSmallestInitial = 0xc0, 1200
 	v := &visit{sink: s}
 	v.Flow = flow

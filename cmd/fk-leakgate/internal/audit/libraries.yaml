@@ -1,0 +1,40 @@
+# Network libraries, and byte strings that give each away. The example must match its own entry and no other.
+libraries:
+- {name: BSD sockets, markers: ["\0getaddrinfo\0", "\0gethostbyname\0", "\0_getaddrinfo\0"], example: "free\0getaddrinfo\0"}
+- {name: Winsock, markers: [WS2_32.dll, ws2_32.dll], example: "WS2_32.dll\0"}
+- {name: WinHTTP, markers: [WINHTTP.dll, winhttp.dll], example: "WINHTTP.dll\0"}
+- {name: WinINet, markers: [WININET.dll, wininet.dll], example: "WININET.dll\0"}
+- {name: Apple URL loading, markers: [CFNetwork.framework, NSURLSession], example: _OBJC_CLASS_$_NSURLSession}
+- {name: libcurl, markers: [libcurl.so, libcurl-gnutls.so, curl_easy_perform], example: libcurl.so.4}
+- {name: OpenSSL, markers: [libssl.so, SSL_CTX_new], example: libssl.so.3}
+- {name: GnuTLS, markers: [libgnutls.so, gnutls_handshake], example: libgnutls.so.30}
+- {name: Mbed TLS, markers: [mbedtls_ssl_handshake], example: mbedtls_ssl_handshake_step}
+- {name: c-ares, markers: [libcares.so, ares_getaddrinfo], example: libcares.so.2}
+- {name: nghttp2, markers: [libnghttp2.so, nghttp2_session_send], example: libnghttp2.so.14}
+- {name: libsoup, markers: [libsoup-], example: libsoup-3.0.so.0}
+- {name: libssh, markers: [libssh.so, libssh2.so], example: libssh2.so.1}
+- {name: Avahi, markers: [libavahi-client], example: libavahi-client.so.3}
+- {name: Qt Network, markers: [QNetworkAccessManager], example: _ZN21QNetworkAccessManager3getE}
+- {name: WebRTC, markers: [RTCPeerConnection], example: new RTCPeerConnection()}
+- {name: Go net, markers: ["net.(*Dialer).Dial"], example: "net.(*Dialer).DialContext"}
+- {name: Go net/http, markers: ["net/http.(*Transport)."], example: "net/http.(*Transport).RoundTrip"}
+- {name: Go crypto/tls, markers: ["crypto/tls.(*Conn)."], example: "crypto/tls.(*Conn).Handshake"}
+- {name: gRPC, markers: [google.golang.org/grpc, libgrpc, "@grpc/grpc-js"], example: libgrpc.so.29}
+- {name: Rust reqwest, markers: [/reqwest-], example: registry/src/reqwest-0.12.4/src/lib.rs}
+- {name: Rust hyper, markers: [/hyper-0., /hyper-1.], example: registry/src/hyper-1.3.1/src/lib.rs}
+- {name: Rust ureq, markers: [/ureq-], example: registry/src/ureq-2.9.7/src/lib.rs}
+- {name: rustls, markers: [/rustls-], example: registry/src/rustls-0.23.5/src/lib.rs}
+- {name: Python socket, markers: ["import socket\n", "import socket\r", from socket import], example: "import socket\n"}
+- {name: Python urllib, markers: [urllib.request, import urllib3, http.client], example: import urllib.request}
+- {name: Python requests, markers: [import requests, from requests import], example: import requests}
+- {name: Python httpx or aiohttp, markers: [import httpx, import aiohttp], example: import httpx}
+- {name: Node http, markers: ["node:http", "require('http", 'require("http'], example: "require('https')"}
+- {name: Node net, markers: ["node:net", "node:dgram", "require('net')", 'require("net")', "require('dgram')", 'require("dgram")'], example: "require('net')"}
+- {name: axios, markers: ["'axios'", '"axios"'], example: "import axios from 'axios'"}
+- {name: Browser requests, markers: [XMLHttpRequest, navigator.sendBeacon, "new WebSocket("], example: navigator.sendBeacon(url)}
+- {name: Java networking, markers: [java/net/Socket, java/net/HttpURLConnection, java/net/http/HttpClient], example: Ljava/net/Socket;}
+- {name: OkHttp, markers: [okhttp3/], example: Lokhttp3/Request;}
+- {name: .NET HttpClient, markers: [System.Net.Http], example: System.Net.Http.dll}
+- {name: Sentry, markers: [getsentry/sentry, sentry_sdk, "@sentry/", sentry_options_new], example: import sentry_sdk}
+- {name: Crashpad, markers: [crashpad_handler], example: chrome_crashpad_handler}
+- {name: OpenTelemetry, markers: [OTEL_EXPORTER_OTLP], example: OTEL_EXPORTER_OTLP_ENDPOINT}

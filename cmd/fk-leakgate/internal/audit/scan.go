@@ -1,0 +1,141 @@
+package audit
+
+import (
+	"bufio"
+	"bytes"
+	_ "embed"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+
+	"fieldkit/lib/container"
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+)
+
+//go:embed libraries.yaml
+var librariesYAML []byte
+
+type library struct {
+	Name    string   `yaml:"name"`
+	Markers []string `yaml:"markers"`
+	Example string   `yaml:"example"`
+}
+
+const (
+	chunkSize = 1 << 20
+	// margin is the context kept on each side of a chunk: room for any name, in UTF-16 too.
+	margin = 1 << 10
+)
+
+// A scanner reads files, through their archives and compression.
+type scanner struct {
+	libraries []library
+	limits    container.Limits
+	buffer    []byte
+	// found is given what each file or member holds, sorted.
+	found func(place record.Place, hosts, libraries []string)
+	// failed is told what could not be read.
+	failed func(place record.Place, err error)
+}
+
+func newScanner(limits container.Limits) (*scanner, error) {
+	var list struct {
+		Libraries []library `yaml:"libraries"`
+	}
+	err := settings.Parse("libraries.yaml", librariesYAML, 1, &list)
+	return &scanner{libraries: list.Libraries, limits: limits, buffer: make([]byte, chunkSize)}, err
+}
+
+func (s *scanner) scan(place record.Place, r io.Reader, budget *container.Budget, depth int) {
+	if err := s.open(place, r, budget, depth); err != nil {
+		s.failed(place, err)
+	}
+}
+
+func (s *scanner) open(place record.Place, r io.Reader, budget *container.Budget, depth int) error {
+	in := bufio.NewReader(r)
+	head, err := in.Peek(container.HeadSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	format := container.Detect(head)
+	if format == "" {
+		return s.search(place, in)
+	}
+	if err := budget.Enter(depth); err != nil {
+		return err
+	}
+	if format.Compressed() {
+		stream, err := container.Decompress(format, in, budget)
+		if err != nil {
+			return err
+		}
+		defer stream.Close()
+		return s.open(place, stream, budget, depth+1)
+	}
+	return container.Walk(format, in, budget, func(e container.Entry, content io.Reader) error {
+		inside := place
+		if e.Name != "" {
+			inside = place.Inside(e.Name)
+		}
+		if err := s.open(inside, content, budget, depth+1); budget.Spent() {
+			return err
+		} else if err != nil {
+			s.failed(inside, err)
+		}
+		return nil
+	})
+}
+
+func (s *scanner) search(place record.Place, r io.Reader) error {
+	hosts, libraries := map[string]bool{}, map[string]bool{}
+	look := func(data []byte, from, to int) {
+		findHosts(data, from, to, func(host string) { hosts[host] = true })
+		for _, l := range s.libraries {
+			if !libraries[l.Name] && slices.ContainsFunc(l.Markers, func(marker string) bool { return bytes.Contains(data, []byte(marker)) }) {
+				libraries[l.Name] = true
+			}
+		}
+	}
+	for kept, from, last := 0, 0, false; !last; kept, from = copy(s.buffer, s.buffer[chunkSize-2*margin:]), margin {
+		n, err := fill(r, s.buffer[kept:])
+		if last = errors.Is(err, io.EOF); err != nil && !last {
+			return err
+		}
+		data, to := s.buffer[:kept+n], kept+n
+		if !last {
+			to -= margin
+		}
+		look(data, from, to)
+		eachWide(data, func(at int, text []byte) { look(text, max(0, from-at+1)/2, min(len(text), (to-at+1)/2)) })
+	}
+	s.found(place, slices.Sorted(maps.Keys(hosts)), slices.Sorted(maps.Keys(libraries)))
+	return nil
+}
+
+// fill differs from io.ReadFull in telling a short file from one that was cut off.
+func fill(r io.Reader, buffer []byte) (n int, err error) {
+	for n < len(buffer) && err == nil {
+		var more int
+		more, err = r.Read(buffer[n:])
+		n += more
+	}
+	return n, err
+}
+
+// eachWide gives each run of ASCII that is stored as UTF-16, as Windows and .NET programs have it.
+func eachWide(data []byte, visit func(at int, text []byte)) {
+	const shortest = 8
+	var text []byte
+	for i := 0; i+1 < len(data); i++ {
+		start := i
+		for text = text[:0]; i+1 < len(data) && data[i+1] == 0 && data[i] != 0 && data[i] < 0x7f; i += 2 {
+			text = append(text, data[i])
+		}
+		if len(text) >= shortest {
+			visit(start, text)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package gate
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+
+	"fieldkit/lib/decode"
+	"fieldkit/lib/journal"
+	"fieldkit/lib/settings"
+)
+
+// Add appends pending entries to the gate file, and returns the journal's run.
+func (g *Gate) Add(ctx context.Context, entries []Entry) (string, error) {
+	return g.editList(ctx, func(list *yaml.Node) error {
+		for _, e := range entries {
+			var node yaml.Node
+			if err := node.Encode(e); err != nil {
+				return err
+			}
+			list.Content, list.Style = append(list.Content, &node), 0
+		}
+		return nil
+	})
+}
+
+// Approve signs the entries at the given indexes as they were loaded, so that
+// an edit made meanwhile gains nothing. Ask the owner before calling it.
+func (g *Gate) Approve(ctx context.Context, indexes []int) (string, error) {
+	return g.editList(ctx, func(list *yaml.Node) error {
+		for _, i := range indexes {
+			if len(list.Content) != len(g.Allow) || list.Content[i].Kind != yaml.MappingNode {
+				return settings.Invalid(g.Path, 0, "has changed meanwhile, or its allow-list uses YAML aliases", "write each entry out, and approve again")
+			}
+			signature, err := g.sign(g.Allow[i])
+			if err != nil {
+				return err
+			}
+			field(list.Content[i], "approval").SetString(signature)
+		}
+		return nil
+	})
+}
+
+// field returns the value of a key, adding the key if need be.
+func field(mapping *yaml.Node, key string) *yaml.Node {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Value == key {
+			return pair[1]
+		}
+	}
+	value := &yaml.Node{Kind: yaml.ScalarNode}
+	mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, value)
+	return value
+}
+
+// editList works on the YAML tree, so that comments and order survive.
+func (g *Gate) editList(ctx context.Context, edit func(list *yaml.Node) error) (string, error) {
+	return rewrite(ctx, g.Path, func(old []byte) ([]byte, error) {
+		var document yaml.Node
+		text := decode.String(old)
+		err := yaml.Unmarshal([]byte(text), &document)
+		if err == nil && (len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode) { // empty, or only comments
+			err = yaml.Unmarshal([]byte(text+"\nversion: "+strconv.Itoa(version)), &document)
+		}
+		if err != nil {
+			return nil, err
+		}
+		list := field(document.Content[0], "allow")
+		if list.Kind != yaml.SequenceNode {
+			*list = yaml.Node{Kind: yaml.SequenceNode}
+		}
+		if err := edit(list); err != nil {
+			return nil, err
+		}
+		var out bytes.Buffer
+		encoder := yaml.NewEncoder(&out)
+		encoder.SetIndent(2)
+		encoder.CompactSeqIndent()
+		err = errors.Join(encoder.Encode(&document), encoder.Close())
+		return out.Bytes(), err
+	})
+}
+
+// rewrite changes or creates one file through the journal.
+func rewrite(ctx context.Context, path string, edit func(old []byte) ([]byte, error)) (string, error) {
+	path, err := journal.Resolve(path)
+	if err != nil {
+		return "", err
+	}
+	j, err := journal.Open()
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Dir(path)
+	run, err := j.Begin(ctx, journal.Meta{Tool: "fk-leakgate", Command: os.Args}, []string{folder})
+	if err != nil {
+		return "", err
+	}
+	defer run.Close()
+	before, err := journal.Observe(path)
+	if err != nil {
+		return "", err
+	}
+	old, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	data, err := edit(old)
+	if err != nil {
+		return "", err
+	}
+	after, err := run.Put(bytes.NewReader(data))
+	if err != nil {
+		return "", err
+	}
+	if after.Mode = 0o644; before != nil {
+		after.Mode, after.Owner = before.Mode, before.Owner
+	}
+	changes := []journal.Change{{Name: journal.NameOf(path), Before: before, After: after}}
+	if _, err := os.Stat(folder); err != nil {
+		changes = append(changes, journal.Change{Name: journal.NameOf(folder), After: &journal.State{Type: journal.Folder, Mode: 0o755}})
+	}
+	return run.ID, run.Apply(changes, nil)
+}

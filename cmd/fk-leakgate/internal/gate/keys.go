@@ -1,0 +1,127 @@
+package gate
+
+import (
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fieldkit/lib/input"
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+)
+
+const signaturePrefix = "ed25519:"
+
+// KeyFolder holds the owner's key pair. It is empty for a user who has no home.
+func KeyFolder() string {
+	if settings.ConfigDir() == "" {
+		return ""
+	}
+	folder, _ := filepath.Abs(filepath.Join(settings.ConfigDir(), "leakgate")) // empty without a working folder
+	return folder
+}
+
+// HasKey reports whether there is a public key to verify approvals with.
+func (g *Gate) HasKey() bool { return g.key != nil }
+
+// publicKey returns nil if the owner has no key yet.
+func (g *Gate) publicKey(named string) (ed25519.PublicKey, error) {
+	path := named
+	if named == "" {
+		if KeyFolder() == "" {
+			return nil, nil
+		}
+		path = filepath.Join(KeyFolder(), "owner.pub")
+	}
+	key, err := readKey[ed25519.PublicKey](path, x509.ParsePKIXPublicKey)
+	if named == "" && errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, settings.Invalid(path, 0, settings.Cause(err), "give the owner.pub that fk-leakgate approve made")
+	}
+	if g.holds(filepath.Dir(path)) || g.holds(path) {
+		return nil, &record.Error{Code: "untrusted-key", Message: path + " is in the allow-list's own folder, where whoever edits the list could replace it", Hint: "keep the public key elsewhere; in CI, write it from a protected variable to a temporary file"}
+	}
+	return key, nil
+}
+
+// holds reports whether a path leads into the gate file's folder.
+func (g *Gate) holds(path string) bool {
+	folder, folderErr := input.Resolve(filepath.Dir(g.Path))
+	path, pathErr := input.Resolve(path)
+	within, err := filepath.Rel(folder, path)
+	return errors.Join(folderErr, pathErr, err) == nil && filepath.IsLocal(within)
+}
+
+func readKey[Key any](path string, parse func([]byte) (any, error)) (key Key, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return key, err
+	}
+	if block, _ := pem.Decode(data); block != nil {
+		parsed, _ := parse(block.Bytes) // nil fails the assertion
+		if key, ok := parsed.(Key); ok {
+			return key, nil
+		}
+	}
+	return key, errors.New("is not an ed25519 key of the right kind in PEM form")
+}
+
+// message is what is signed. The JSON of Entry and Baseline is thereby a stored format.
+func (g *Gate) message(content any) []byte {
+	kind := "baseline"
+	if _, ok := content.(Entry); ok {
+		kind = "entry"
+	}
+	encoded, _ := json.Marshal(content) // plain structs
+	return fmt.Appendf(nil, "fk-leakgate %s %d\n%q\n%s", kind, version, g.Project, encoded)
+}
+
+func (g *Gate) verify(content any, approval string) bool {
+	signature, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(approval, signaturePrefix))
+	return err == nil && g.key != nil && ed25519.Verify(g.key, g.message(content), signature)
+}
+
+// sign signs with the owner's key, which it makes on first use. Ask the owner before calling it.
+func (g *Gate) sign(content any) (string, error) {
+	folder := KeyFolder()
+	if folder == "" {
+		return "", &record.Error{Code: "no-settings", Message: "there is no settings folder to keep the owner's key in", Hint: "set HOME or FK_CONFIG"}
+	}
+	path := filepath.Join(folder, "owner.key")
+	key, err := readKey[ed25519.PrivateKey](path, x509.ParsePKCS8PrivateKey)
+	if errors.Is(err, fs.ErrNotExist) && g.key == nil {
+		key, err = makeKey(folder)
+	}
+	if err == nil && g.key != nil && !g.key.Equal(key.Public()) {
+		err = errors.New("does not belong to the public key in use")
+	}
+	if err != nil {
+		return "", settings.Invalid(path, 0, settings.Cause(err), "approve on the machine that has the owner's private key")
+	}
+	return signaturePrefix + base64.StdEncoding.EncodeToString(ed25519.Sign(key, g.message(content))), nil
+}
+
+func makeKey(folder string) (ed25519.PrivateKey, error) {
+	public, private, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return nil, err
+	}
+	privateDER, privateErr := x509.MarshalPKCS8PrivateKey(private)
+	publicDER, publicErr := x509.MarshalPKIXPublicKey(public)
+	if err := errors.Join(privateErr, publicErr, os.MkdirAll(folder, 0o700)); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(folder, "owner.key"), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: privateDER}), 0o600); err != nil {
+		return nil, err
+	}
+	return private, os.WriteFile(filepath.Join(folder, "owner.pub"), pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: publicDER}), 0o644)
+}

@@ -1,0 +1,221 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-leakgate/internal/evidence"
+	"fieldkit/cmd/fk-leakgate/internal/gate"
+)
+
+const (
+	protocolDNS = "dns"
+	mostURLs    = 10
+)
+
+type contactKey struct {
+	scene, host, protocol string
+	port                  uint16
+}
+
+// An account is what all the witnesses say of one flow.
+type account struct {
+	processes        []string
+	connects         bool
+	packets, lookups int
+	exchanges        []evidence.Exchange
+}
+
+// A joined run has its evidence sorted by flow.
+type joined struct {
+	*evidence.Run
+	scene    string
+	flows    map[evidence.Flow]*account
+	contacts map[contactKey]*Contact
+}
+
+func join(sceneName string, run *evidence.Run, name func(evidence.Process) string) *joined {
+	j := &joined{Run: run, scene: sceneName, flows: map[evidence.Flow]*account{}, contacts: map[contactKey]*Contact{}}
+	for _, call := range run.Calls {
+		a := j.account(call.Flow)
+		a.processes, a.connects = union(a.processes, name(call.By)), a.connects || call.Sends
+	}
+	for _, flow := range run.Packets {
+		j.account(flow).packets++
+	}
+	for _, e := range run.Exchanges {
+		j.account(e.Flow).exchanges = append(j.account(e.Flow).exchanges, e)
+	}
+	for _, lookup := range run.Lookups {
+		j.account(lookup.Flow).lookups++
+	}
+	for flow, a := range j.flows {
+		if flow.To == evidence.Resolver() && len(a.exchanges) == 0 {
+			continue // asking the system's own resolver is told by the names
+		}
+		if a.connects || a.packets > 0 || len(a.exchanges) > 0 {
+			j.addFlow(flow, a)
+		}
+	}
+	j.addLookups()
+	return j
+}
+
+func (j *joined) account(flow evidence.Flow) *account {
+	if j.flows[flow] == nil {
+		j.flows[flow] = new(account)
+	}
+	return j.flows[flow]
+}
+
+func (j *joined) host(flow evidence.Flow) string {
+	return cmp.Or(j.Names[flow.To.Addr()], flow.To.Addr().String())
+}
+
+// where names a flow's far end as a person knows it.
+func (j *joined) where(flow evidence.Flow) string {
+	return Contact{Host: j.host(flow), Port: flow.To.Port()}.Address()
+}
+
+func (j *joined) contact(host, protocol string, port uint16) *Contact {
+	key := contactKey{j.scene, host, protocol, port}
+	if j.contacts[key] == nil {
+		j.contacts[key] = &Contact{Scene: j.scene, Host: host, Port: port, Protocol: protocol, Processes: []string{}, traits: map[string]string{}}
+	}
+	return j.contacts[key]
+}
+
+func (j *joined) addFlow(flow evidence.Flow, a *account) {
+	// A server name or Host header that differs from the address is a contact of its own.
+	counted := map[string]bool{}
+	reach := func(host string) *Contact {
+		c := j.contact(host, flow.Protocol, flow.To.Port())
+		if !counted[host] {
+			counted[host] = true
+			c.Connections++
+			c.Processes = union(c.Processes, a.processes...)
+			for witness, saw := range map[string]bool{evidence.WitnessSeccomp: len(a.processes) > 0, evidence.WitnessCapture: a.packets > 0, evidence.WitnessSink: len(a.exchanges) > 0} {
+				if saw {
+					c.Witnesses = union(c.Witnesses, witness)
+				}
+			}
+		}
+		return c
+	}
+	c := reach(j.host(flow))
+	maps.Copy(c.traits, hostTraits(c.Host))
+	if flow.Protocol != evidence.TCP && flow.Protocol != evidence.UDP {
+		c.traits[gate.Uninspected] = "could not be inspected: it is neither TCP nor UDP"
+	}
+	for _, e := range a.exchanges {
+		c.note(e)
+		if e.ServerName != "" {
+			reach(e.ServerName)
+		}
+		for _, request := range e.Requests {
+			named := reach(request.Host)
+			named.Requests++
+			named.Speaks = union(named.Speaks, e.Speaks)
+			named.addURLs(request.Method + " " + request.Path)
+		}
+	}
+}
+
+func (c *Contact) addURLs(urls ...string) {
+	c.URLs = union(c.URLs, urls...)
+	c.URLs = c.URLs[:min(len(c.URLs), mostURLs)]
+}
+
+func (c *Contact) note(e evidence.Exchange) {
+	c.Speaks, c.Forwarded = union(c.Speaks, e.Speaks), c.Forwarded || e.Forwarded
+	trait := func(rule string, applies bool, text string) {
+		if applies {
+			c.traits[rule] = max(c.traits[rule], text) // the same one in whatever order they came
+		}
+	}
+	trait(gate.PlainHTTP, e.Speaks == "http", "was sent HTTP without TLS")
+	trait(gate.STUN, e.Speaks == "stun", "was sent a STUN probe, which reveals the user's address")
+	trait(gate.DNSOverHTTPS, e.DNSOverHTTPS, "was asked for names over HTTPS, round the system's resolver")
+	trait(gate.DNSOverHTTPS, c.Port == 853, "was called on the port of DNS over TLS")
+	trait(gate.WeakTLS, e.WeakTLS != "", "was offered weak TLS: "+e.WeakTLS)
+	trait(gate.Uninspected, e.Uninspected != "", "could not be inspected: "+e.Uninspected)
+}
+
+func hostTraits(host string) map[string]string {
+	address, err := netip.ParseAddr(host)
+	switch {
+	case err != nil && slices.ContainsFunc([]string{".local", ".lan", ".home.arpa", ".internal"}, func(suffix string) bool { return strings.HasSuffix(host, suffix) }):
+		return map[string]string{gate.LAN: "is a name on the local network"}
+	case err != nil || address == evidence.Resolver().Addr():
+		return nil
+	case address.IsMulticast(), address == netip.AddrFrom4([4]byte{255, 255, 255, 255}):
+		return map[string]string{gate.Multicast: "is a multicast or broadcast address"}
+	case address.IsPrivate(), address.IsLinkLocalUnicast(), netip.MustParsePrefix("100.64.0.0/10").Contains(address):
+		return map[string]string{gate.LAN: "is on the local network"}
+	}
+	return map[string]string{gate.DirectIP: "was called by its address, without a name"}
+}
+
+func (j *joined) addLookups() {
+	byName := map[string][]*Contact{}
+	for _, c := range j.contacts {
+		byName[c.Host] = append(byName[c.Host], c)
+	}
+	for _, lookup := range j.Lookups {
+		if lookup.Name == "" { // only the opening of a TCP connection
+			continue
+		}
+		contacts := byName[lookup.Name]
+		if len(contacts) == 0 {
+			contacts = []*Contact{j.contact(lookup.Name, protocolDNS, 0)}
+		}
+		for _, c := range contacts {
+			maps.Copy(c.traits, hostTraits(c.Host))
+			c.Processes, c.Witnesses = union(c.Processes, j.flows[lookup.Flow].processes...), union(c.Witnesses, evidence.WitnessDNS)
+		}
+	}
+}
+
+// disagreements lists the traffic that one witness saw and another cannot explain.
+func (j *joined) disagreements() (faults []evidence.Fault) {
+	for flow, a := range j.flows {
+		receiver, received := evidence.WitnessSink, len(a.exchanges)
+		if flow.To == evidence.Resolver() {
+			receiver, received = evidence.WitnessDNS, received+a.lookups
+		}
+		what := fmt.Sprintf("%s traffic to %s", flow.Protocol, j.where(flow))
+		if (a.packets > 0 || received > 0) && len(a.processes) == 0 {
+			faults = append(faults, evidence.Fault{Witness: evidence.WitnessSeccomp, Why: "it has no system call for " + what})
+		}
+		if received > 0 && a.packets == 0 {
+			faults = append(faults, evidence.Fault{Witness: evidence.WitnessCapture, Why: "it has no packet for " + what})
+		}
+		// A SYN may be repeated; a datagram is not.
+		if a.packets > 0 && received == 0 || flow.Protocol == evidence.UDP && received < a.packets {
+			faults = append(faults, evidence.Fault{Witness: receiver, Why: "it did not get all the captured " + what})
+		}
+	}
+	return faults
+}
+
+// absorb adds another run's account of the same contact.
+func (c *Contact) absorb(other *Contact) {
+	c.Connections, c.Requests, c.Forwarded = max(c.Connections, other.Connections), max(c.Requests, other.Requests), c.Forwarded || other.Forwarded
+	c.Speaks, c.Processes, c.Witnesses = union(c.Speaks, other.Speaks...), union(c.Processes, other.Processes...), union(c.Witnesses, other.Witnesses...)
+	c.addURLs(other.URLs...)
+	maps.Copy(c.traits, other.traits)
+}
+
+// union adds to a sorted set, leaving out empty strings.
+func union(set []string, more ...string) []string {
+	for _, s := range more {
+		if i, found := slices.BinarySearch(set, s); !found && s != "" {
+			set = slices.Insert(set, i, s)
+		}
+	}
+	return set
+}

@@ -1,0 +1,188 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-leakgate/internal/evidence"
+	"fieldkit/cmd/fk-leakgate/internal/gate"
+	"fieldkit/cmd/fk-leakgate/internal/scene"
+	"fieldkit/lib/record"
+	"fieldkit/lib/view"
+)
+
+// A Judge gathers runs, and then gives its Result.
+type Judge struct {
+	Gate *gate.Gate
+	// Baseline may be nil.
+	Baseline *gate.Baseline
+	Release  bool
+
+	scenes    []scene.Scene
+	plays     []Play
+	contacts  map[contactKey]*Contact
+	sightings map[sightingKey]*Sighting
+	findings  map[findingKey]*Finding
+	events    map[string]int
+	unsound   map[string]bool
+	// badCertificates and handshakes count TLS connections.
+	badCertificates, handshakes int
+}
+
+type sightingKey struct {
+	scene, kind, name string
+	port              uint16
+}
+
+type findingKey struct{ scene, rule, message string }
+
+// NewJudge returns a judge who has seen nothing yet.
+func NewJudge(g *gate.Gate, baseline *gate.Baseline, release bool) *Judge {
+	return &Judge{Gate: g, Baseline: baseline, Release: release, contacts: map[contactKey]*Contact{}, sightings: map[sightingKey]*Sighting{},
+		findings: map[findingKey]*Finding{}, events: map[string]int{}, unsound: map[string]bool{}}
+}
+
+// Find records a broken rule, once.
+func (j *Judge) Find(sceneName, rule, message, fix string, processes ...string) *Finding {
+	key := findingKey{sceneName, rule, message}
+	if j.findings[key] == nil {
+		severity := record.SeverityError
+		// These are no contacts, so a quick run can let them pass with --fail-on error.
+		if !j.Release && (rule == unlistedProcess || rule == unlistedFile || rule == programFailed) {
+			severity = record.SeverityWarning
+		}
+		j.findings[key] = &Finding{Finding: record.Finding{Rule: rule, Severity: severity, Message: message, Fix: fix}, Scene: sceneName}
+	}
+	f := j.findings[key]
+	f.Processes = union(f.Processes, processes...)
+	return f
+}
+
+// Add takes one run of a scene, whose throwaway home was at the given path.
+func (j *Judge) Add(s scene.Scene, attempt int, home string, run *evidence.Run) {
+	if attempt == 1 {
+		j.scenes = append(j.scenes, s)
+	}
+	// Paths are spelt so that they hold from run to run, and from checkout to checkout.
+	portable := func(name string) string {
+		if rest, ok := strings.CutPrefix(name, home+"/"); ok {
+			return "~/" + rest
+		} else if rest, ok := strings.CutPrefix(name, j.Gate.Root+"/"); ok {
+			return "./" + rest
+		}
+		return name
+	}
+	name := func(p evidence.Process) string { return cmp.Or(portable(p.Program), "an unknown process") }
+	seen := join(s.Name, run, name)
+	for key, c := range seen.contacts {
+		if known := j.contacts[key]; known != nil {
+			known.absorb(c)
+		} else {
+			j.contacts[key] = c
+		}
+	}
+	for _, fault := range slices.Concat(run.Faults, seen.disagreements()) {
+		j.unsound[fault.Witness] = true
+		j.Find(s.Name, witness, "the "+fault.Witness+" witness cannot be trusted: "+fault.Why, "run it again on a quieter machine; --pcap keeps the packets")
+	}
+	for w, n := range map[string]int{
+		evidence.WitnessDNS: len(run.Lookups), evidence.WitnessSink: len(run.Exchanges), evidence.WitnessCapture: len(run.Packets), evidence.WitnessFiles: len(run.Written),
+		evidence.WitnessSeccomp: len(run.Calls) + len(run.Execs) + len(run.Listeners) + len(run.Refusals), evidence.WitnessProcesses: len(run.Survivors),
+	} {
+		j.events[w] += n
+	}
+	j.addContent(seen)
+	play := Play{Scene: s.Name, Attempt: attempt, Command: s.Command, Exit: run.Exit, Stopped: run.Stopped}
+	for _, r := range run.Refusals {
+		switch r.Kind {
+		case evidence.RefusedSocket:
+			j.sight(s.Name, gate.Socket, portable(r.What), 0, "", name(r.By))
+		case evidence.RefusedOpaque:
+			j.Find(s.Name, gate.Uninspected, "the program tried "+r.What+", which cannot be watched, and was refused", "build or configure the program without it", name(r.By))
+		case evidence.RefusedIOUring: // programs try it as a matter of course, and fall back
+			play.Refused = union(play.Refused, r.What)
+		}
+	}
+	j.plays = append(j.plays, play)
+	for _, l := range run.Listeners {
+		j.sight(s.Name, gate.Listener, l.Address.Addr().String(), l.Address.Port(), l.Protocol, name(l.By))
+	}
+	for _, p := range run.Execs {
+		if p.Program != run.Execs[0].Program {
+			j.sight(s.Name, gate.Process, name(p), 0, strings.ReplaceAll(view.Command(p.Args), home, "~"), "")
+		}
+	}
+	for _, file := range run.Written {
+		j.sight(s.Name, gate.File, file, 0, "", "")
+	}
+	for _, p := range run.Survivors {
+		j.Find(s.Name, survivor, name(p)+" was still running after the program had ended or been told to", "end it on shutdown; if it only needs longer, raise the scene's linger", name(p))
+	}
+	if expected := s.Exit; !run.Stopped && !slices.Contains(expected, run.Exit) && (len(expected) > 0 || run.Exit != 0) {
+		j.Find(s.Name, programFailed, fmt.Sprintf("%s exited with status %d, so it may not have done all that it would", path.Base(s.Command[0]), run.Exit), "script the answers that it needs, or give the status that is expected (--exit, or the scene's exit)")
+	}
+}
+
+func (j *Judge) sight(sceneName, kind, name string, port uint16, detail, process string) {
+	key := sightingKey{sceneName, kind, name, port}
+	if j.sightings[key] == nil {
+		j.sightings[key] = &Sighting{Scene: sceneName, Kind: kind, Name: name, Port: port, Detail: detail}
+	}
+	j.sightings[key].Processes = union(j.sightings[key].Processes, process)
+}
+
+// addContent applies the rules that no entry can lift.
+func (j *Judge) addContent(seen *joined) {
+	leaked := func(flow evidence.Flow, to string, leaks []evidence.Leak) {
+		for _, leak := range leaks {
+			message := fmt.Sprintf("the canary %s was sent in %s%s", leak.Word, leak.Where, to)
+			if leak.Encoding != "" {
+				message += " (" + leak.Encoding + ")"
+			}
+			j.Find(seen.scene, canary, message, "stop the program from sending this; no approval allows it", seen.flows[flow].processes...)
+		}
+	}
+	for _, lookup := range seen.Lookups {
+		leaked(lookup.Flow, ", "+lookup.Name, lookup.Leaks)
+	}
+	for _, e := range seen.Exchanges {
+		leaked(e.Flow, " to "+seen.where(e.Flow), e.Leaks)
+		if e.Speaks == "tls" || e.Speaks == "https" {
+			j.handshakes++
+		}
+		if e.BadCertificate {
+			j.badCertificates++
+		}
+		if e.Accepted {
+			j.Find(seen.scene, badCertificate, "the program sent data to "+seen.where(e.Flow)+" though its certificate was bad", "turn certificate checking on", seen.flows[e.Flow].processes...)
+		}
+	}
+}
+
+// FixPending says how a listed entry comes to be approved.
+func FixPending(g *gate.Gate) string {
+	if !g.HasKey() {
+		return "the owner runs fk-leakgate approve; if that has been done elsewhere, give --public-key"
+	}
+	return "the owner runs fk-leakgate approve"
+}
+
+// ask records a finding that an entry would lift.
+func (j *Judge) ask(sceneName, rule, message string, entry gate.Entry, processes []string) {
+	fix := "remove it from the program, or pipe this run into fk-leakgate propose for the owner to approve"
+	if j.Gate.Lists(entry) {
+		message, fix = message+"; its entry is pending, or was edited after approval", FixPending(j.Gate)
+	}
+	j.Find(sceneName, rule, message, fix, processes...).Entry = &entry
+}
+
+func entryFor(sceneName, kind, pattern string, port uint16) gate.Entry {
+	e := gate.Entry{Kind: kind, Pattern: pattern, Scenes: []string{sceneName}}
+	if port != 0 {
+		e.Ports = []uint16{port}
+	}
+	return e
+}
