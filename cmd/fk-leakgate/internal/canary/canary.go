@@ -91,28 +91,26 @@ func (s *search) look(data []byte, layers []string) {
 	}
 }
 
-// inflate opens gzip wherever it starts, as in a multipart body, and zlib at the front.
+// inflate opens gzip and zlib streams wherever they start, as in a form or a multipart body.
 func (s *search) inflate(data []byte, inner func(string, []byte)) {
-	read := func(layer string, r io.Reader) {
-		decoded, _ := io.ReadAll(io.LimitReader(r, int64(s.budget))) // a stream cut short has leaked its start
-		inner(layer, decoded)
-	}
-	if data[0]&0x0f == 8 && (int(data[0])<<8|int(data[1]))%31 == 0 {
-		if r, err := zlib.NewReader(bytes.NewReader(data)); err == nil {
-			read("deflate", r)
-		}
-	}
 	const setUpCost = 32 << 10
-	for s.budget > 0 {
-		at := bytes.Index(data, []byte{0x1f, 0x8b, 8})
-		if at < 0 {
-			return
+	for at := 0; at+2 < len(data) && s.budget > 0; at++ {
+		var r io.Reader
+		var err error
+		layer, next := "gzip", data[at+1]
+		switch {
+		case data[at] == 0x1f && next == 0x8b:
+			r, err = gzip.NewReader(bytes.NewReader(data[at:]))
+		case (data[at] == 0x78 || at == 0 && data[at]&0x0f == 8) && (int(data[at])<<8|int(next))%31 == 0 && next&0x20 == 0:
+			layer = "deflate"
+			r, err = zlib.NewReader(bytes.NewReader(data[at:]))
+		default:
+			continue
 		}
-		s.budget -= setUpCost
-		if r, err := gzip.NewReader(bytes.NewReader(data[at:])); err == nil {
-			read("gzip", r)
+		if s.budget -= setUpCost; err == nil {
+			decoded, _ := io.ReadAll(io.LimitReader(r, int64(s.budget))) // a stream cut short has leaked its start
+			inner(layer, decoded)
 		}
-		data = data[at+1:]
 	}
 }
 

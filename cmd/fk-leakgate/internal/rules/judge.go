@@ -107,8 +107,15 @@ func (j *Judge) Add(s scene.Scene, attempt int, home string, run *evidence.Run) 
 		}
 	}
 	j.plays = append(j.plays, play)
+	// A UDP socket that picks its port and then connects is a client, as in Chromium's resolver.
+	clients := map[uint16]bool{}
+	for _, call := range run.Calls {
+		clients[call.From] = clients[call.From] || !call.Sends
+	}
 	for _, l := range run.Listeners {
-		j.sight(s.Name, gate.Listener, l.Address.Addr().String(), l.Address.Port(), l.Protocol, name(l.By))
+		if l.Protocol != evidence.UDP || !clients[l.Address.Port()] {
+			j.sight(s.Name, gate.Listener, l.Address.Addr().String(), l.Address.Port(), l.Protocol, name(l.By))
+		}
 	}
 	for _, p := range run.Execs {
 		if p.Program != run.Execs[0].Program {
