@@ -21,26 +21,44 @@ func isHostByte(c byte) bool {
 
 // findHosts reports the hosts that start in data[from:to]; the bytes around are context.
 func findHosts(data []byte, from, to int, found func(string)) {
-	const shortest, longest = 4, 253
-	for start := 0; start < to; start++ {
-		if data[start] == '[' && start >= from && afterScheme(data[:start]) {
-			literal, _, _ := bytes.Cut(data[start+1:min(len(data), start+48)], []byte("]"))
+	const shortest, longest, longestAddress = 4, 253, 46
+	for at := 0; ; at++ {
+		next := bytes.Index(data[at:], []byte("://["))
+		if next < 0 {
+			break
+		}
+		if at += next + len("://"); from <= at && at < to {
+			literal, _, _ := bytes.Cut(data[at+1:min(len(data), at+2+longestAddress)], []byte("]"))
 			foundAddress(string(literal), found)
 		}
-		end := start
-		for end < len(data) && isHostByte(data[end]) {
+	}
+	for end := 0; ; {
+		dot := bytes.IndexByte(data[end:], '.')
+		if dot < 0 {
+			return
+		}
+		start := end + dot
+		for end = start; end < len(data) && isHostByte(data[end]); {
 			end++
 		}
-		if word := data[start:end]; start >= from && len(word) >= shortest && len(word) <= longest && bytes.IndexByte(word, '.') > 0 {
-			name := strings.TrimRight(string(word), ".-")
-			if afterScheme(data[:start]) && (end == len(data) || data[end] != '@') {
-				foundInURL(strings.ToLower(name), found)
-			} else if standsAlone(data, start, end) && wellFormed(name) && name == strings.ToLower(name) && slices.Contains(commonEndings(), ending(name)) && strings.LastIndexByte(name, '.') > 2 {
-				found(name)
-			}
+		for start > 0 && isHostByte(data[start-1]) {
+			start--
 		}
-		start = end
+		if start < from || start >= to || end-start < shortest || end-start > longest || data[start] == '.' {
+			continue
+		}
+		name := bytes.TrimRight(data[start:end], ".-")
+		if afterScheme(data[:start]) && (end == len(data) || data[end] != '@') {
+			foundInURL(strings.ToLower(string(name)), found)
+		} else if standsAlone(data, start, end) && plausible(string(name)) {
+			found(string(name))
+		}
 	}
+}
+
+// plausible reports whether a word with no scheme in front looks like a host.
+func plausible(name string) bool {
+	return wellFormed(name) && slices.Contains(commonEndings(), ending(name)) && name == strings.ToLower(name) && strings.LastIndexByte(name, '.') > 2
 }
 
 // afterScheme reports whether a URL's host would come next, with or without a user before it.

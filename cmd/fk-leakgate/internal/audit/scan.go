@@ -2,8 +2,7 @@ package audit
 
 import (
 	"bufio"
-	"bytes"
-	_ "embed"
+	"encoding/binary"
 	"errors"
 	"io"
 	"maps"
@@ -11,17 +10,7 @@ import (
 
 	"fieldkit/lib/container"
 	"fieldkit/lib/record"
-	"fieldkit/lib/settings"
 )
-
-//go:embed libraries.yaml
-var librariesYAML []byte
-
-type library struct {
-	Name    string   `yaml:"name"`
-	Markers []string `yaml:"markers"`
-	Example string   `yaml:"example"`
-}
 
 const (
 	chunkSize = 1 << 20
@@ -31,7 +20,7 @@ const (
 
 // A scanner reads files, through their archives and compression.
 type scanner struct {
-	libraries []library
+	libraries *libraryIndex
 	limits    container.Limits
 	buffer    []byte
 	// found is given what each file or member holds, sorted.
@@ -41,11 +30,8 @@ type scanner struct {
 }
 
 func newScanner(limits container.Limits) (*scanner, error) {
-	var list struct {
-		Libraries []library `yaml:"libraries"`
-	}
-	err := settings.Parse("libraries.yaml", librariesYAML, 1, &list)
-	return &scanner{libraries: list.Libraries, limits: limits, buffer: make([]byte, chunkSize)}, err
+	libraries, err := loadLibraries()
+	return &scanner{libraries: libraries, limits: limits, buffer: make([]byte, chunkSize)}, err
 }
 
 func (s *scanner) scan(place record.Place, r io.Reader, budget *container.Budget, depth int) {
@@ -93,11 +79,7 @@ func (s *scanner) search(place record.Place, r io.Reader) error {
 	hosts, libraries := map[string]bool{}, map[string]bool{}
 	look := func(data []byte, from, to int) {
 		findHosts(data, from, to, func(host string) { hosts[host] = true })
-		for _, l := range s.libraries {
-			if !libraries[l.Name] && slices.ContainsFunc(l.Markers, func(marker string) bool { return bytes.Contains(data, []byte(marker)) }) {
-				libraries[l.Name] = true
-			}
-		}
+		s.libraries.find(data, libraries)
 	}
 	for kept, from, last := 0, 0, false; !last; kept, from = copy(s.buffer, s.buffer[chunkSize-2*margin:]), margin {
 		n, err := fill(r, s.buffer[kept:])
@@ -127,9 +109,12 @@ func fill(r io.Reader, buffer []byte) (n int, err error) {
 
 // eachWide gives each run of ASCII that is stored as UTF-16, as Windows and .NET programs have it.
 func eachWide(data []byte, visit func(at int, text []byte)) {
-	const shortest = 8
+	const shortest, highBytes = 8, 0xff80ff80ff80ff80
 	var text []byte
-	for i := 0; i+1 < len(data); i++ {
+	for i := 0; i+2*shortest <= len(data); i++ {
+		if four := binary.LittleEndian.Uint64(data[i:]); four&highBytes != 0 || four == 0 {
+			continue
+		}
 		start := i
 		for text = text[:0]; i+1 < len(data) && data[i+1] == 0 && data[i] != 0 && data[i] < 0x7f; i += 2 {
 			text = append(text, data[i])

@@ -25,7 +25,7 @@ func wide(text string) string { return strings.Join(strings.Split(text, ""), "\x
 
 func TestEachLibraryMatchesItsExample(t *testing.T) {
 	s, search := searcher(t)
-	for _, l := range s.libraries {
+	for _, l := range s.libraries.Libraries {
 		if _, got := search(l.Example); !slices.Equal(got, []string{l.Name}) {
 			t.Errorf("%s: its example gives %v", l.Name, got)
 		}
