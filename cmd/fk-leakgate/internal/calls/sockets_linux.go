@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 
@@ -89,8 +90,10 @@ func (w *Witness) reachPath(c caller, name string) unix.Errno {
 	if target.Mode().Type() != fs.ModeSocket {
 		return unix.ECONNREFUSED
 	}
+	// A socket with two names may be an outside one, linked to where the program once bound its own.
+	linked := target.Sys().(*syscall.Stat_t).Nlink > 1
 	for own := range w.bound {
-		if made, err := os.Lstat(own); err == nil && os.SameFile(made, target) {
+		if made, err := os.Lstat(own); err == nil && os.SameFile(made, target) && !linked {
 			return 0
 		}
 	}

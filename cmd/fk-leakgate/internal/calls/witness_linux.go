@@ -29,11 +29,11 @@ type Witness struct {
 
 // notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
 type notification struct {
-	id          uint64
-	thread, _   uint32
-	call, arch  uint32
-	instruction uint64 //nolint:unused // part of the kernel's layout
-	args        [6]uint64
+	id         uint64
+	thread, _  uint32
+	call, arch uint32
+	_          uint64
+	args       [6]uint64
 }
 
 type response struct {
@@ -75,7 +75,8 @@ func (w *Witness) Serve(listener int) {
 		if errno := w.judge(&n); errno != 0 {
 			reply = response{id: n.id, errno: -int32(errno)}
 		}
-		for errors.Is(ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&reply)), unix.EINTR) { //nolint:revive // only retries
+		for errors.Is(ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&reply)), unix.EINTR) {
+			continue
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
 
 	"github.com/google/nftables"
 	"github.com/google/nftables/expr"
@@ -37,6 +38,8 @@ func raiseNetwork() ([]bool, error) {
 	if err := request(conn, unix.RTM_NEWLINK, 0, unix.IfInfomsg{Index: loopback, Flags: unix.IFF_UP, Change: unix.IFF_UP}); err != nil {
 		return nil, err
 	}
+	// Closed connections hold their ports for a minute. Without this cap, a busy program's search for a free one is slow.
+	_ = os.WriteFile("/proc/sys/net/ipv4/tcp_max_tw_buckets", []byte("2048"), 0)
 	if err := claimAll(conn, false); err != nil {
 		return nil, err
 	}

@@ -111,7 +111,11 @@ func (j *joined) addFlow(flow evidence.Flow, a *account) {
 	if flow.Protocol != evidence.TCP && flow.Protocol != evidence.UDP {
 		c.traits[gate.Uninspected] = "could not be inspected: it is neither TCP nor UDP"
 	}
-	for _, e := range a.exchanges {
+	for i, e := range a.exchanges {
+		if i > 0 && flow.Protocol == evidence.TCP { // a port that was used again
+			clear(counted)
+			reach(c.Host)
+		}
 		c.note(e)
 		if e.ServerName != "" {
 			reach(e.ServerName)

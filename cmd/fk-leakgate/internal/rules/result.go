@@ -119,7 +119,7 @@ func (j *Judge) grounds(rule string) string {
 	case survivor:
 		return "nothing was left running"
 	case programFailed:
-		return "the exit status was as expected"
+		return "no unexpected exit status"
 	}
 	for kind, kindRule := range sightingRules() {
 		if rule == kindRule {
