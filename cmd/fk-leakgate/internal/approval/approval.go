@@ -61,7 +61,7 @@ func Propose(run *cli.Run, g *gate.Gate, f ProposeFlags) error {
 		case len(entries) == 0:
 			s.Message += "; nothing new to propose"
 		case f.Apply:
-			s.Message, s.Next = count+" pending; they fail until the owner approves", []string{"fk-leakgate", "approve"}
+			s.Message, s.Next = count+" pending, and failing until the owner approves", []string{"fk-leakgate", "approve"}
 		default:
 			s.Message = count + " would be proposed; add --apply to write to " + g.Path
 		}

@@ -2,6 +2,7 @@ package cell
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -67,9 +68,7 @@ func environment(homeFolder, authority, pin string, extra map[string]string) []s
 		"AWS_CA_BUNDLE DENO_CERT NIX_SSL_CERT_FILE GRPC_DEFAULT_SSL_ROOTS_FILE_PATH npm_config_cafile") {
 		set[name] = authority
 	}
-	for name, value := range extra {
-		set[name] = value
-	}
+	maps.Copy(set, extra)
 	dropped := strings.Fields("HTTP_PROXY HTTPS_PROXY ALL_PROXY FTP_PROXY NO_PROXY XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME")
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")

@@ -15,9 +15,11 @@ import (
 type Screen struct {
 	// section is the heading that the last row stood under.
 	section string
-	rule    string
-	ofRule  int
-	rules   map[string][]string
+	// underFile is set while the last row stood under a file's name instead.
+	underFile bool
+	rule      string
+	ofRule    int
+	rules     map[string][]string
 }
 
 // mostOfRule keeps a program that writes hundreds of files from burying the contacts.
@@ -53,8 +55,10 @@ func (s *Screen) Show(t *view.Terminal, w *bufio.Writer, l record.Line) bool {
 		s.endRule(t, w)
 		s.showRules(t, w)
 		return false
+	case record.TypeBegin, record.TypeFile:
 	case "run", "sighting", "witness": // the findings and rules say what matters of them
 	default:
+		s.section, s.underFile = l.Type, l.Place().Path != ""
 		return false
 	}
 	return true
@@ -65,10 +69,12 @@ func (s *Screen) heading(t *view.Terminal, w *bufio.Writer, title, scene string)
 		title += " of scene " + scene
 	}
 	if title != s.section {
-		if s.section != "" {
+		if s.underFile {
+			t.Heading(w, record.Place{})
+		} else if s.section != "" {
 			w.WriteByte('\n')
 		}
-		s.section = title
+		s.section, s.underFile = title, false
 		fmt.Fprintln(w, t.Paint(view.Bold, title))
 	}
 }

@@ -20,6 +20,8 @@ type Judge struct {
 	// Baseline may be nil.
 	Baseline *gate.Baseline
 	Release  bool
+	// Interrupted is set if the scenes were not played to their end.
+	Interrupted bool
 
 	scenes    []scene.Scene
 	plays     []Play

@@ -103,6 +103,8 @@ func (j *Judge) status(rule, notRun string, findings []Finding) Status {
 		return Status{rule, Failed, fmt.Sprintf("%s, and %d more", broken[0], len(broken)-1)}
 	case len(j.unsound) > 0:
 		return Status{rule, NotRun, "a witness cannot be trusted"}
+	case j.Interrupted:
+		return Status{rule, NotRun, "the run was interrupted"}
 	case notRun != "":
 		return Status{rule, NotRun, notRun}
 	}

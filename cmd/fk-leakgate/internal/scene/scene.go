@@ -5,6 +5,7 @@ package scene
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/netip"
 	"path"
 	"path/filepath"
@@ -94,9 +95,7 @@ func (s Scene) Check() error {
 // Planted returns the scene with its canaries in its environment, files and input.
 func (s Scene) Planted() Scene {
 	env, files := map[string]string{}, map[string]string{}
-	for name, value := range s.Env {
-		env[name] = value
-	}
+	maps.Copy(env, s.Env)
 	for name, text := range s.Files {
 		files[path.Clean(strings.TrimPrefix(name, "~/"))] = text
 	}

@@ -78,9 +78,10 @@ func Run(run *cli.Run, g *gate.Gate, f Flags) error {
 	if after, err := t.hashPrograms(scenes); err != nil || !slices.Equal(after, programs) {
 		t.judge.Find("", record.RuleNotScanned, "the program changed while it was being tested", "build it first, and test the finished file")
 	}
+	t.judge.Interrupted = run.Context.Err() != nil
 	result := t.judge.Result()
 	var saveErr error
-	if f.SaveBaseline && run.Context.Err() == nil {
+	if f.SaveBaseline && !t.judge.Interrupted {
 		result, saveErr = t.saveBaseline(result, scenes, programs)
 	}
 	verdict := report.Verdict{Result: result, Release: f.Release, Programs: programs, Broke: saveErr != nil || run.Context.Err() != nil}
