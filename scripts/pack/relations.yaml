@@ -3,6 +3,7 @@ version: 1
 packages:
   fk-create: {recommends: [fk-undo]}
   fk-deliver: {depends: [fk-privacy, fk-read, fk-scrub], recommends: [fk-undo]}
+  fk-leakgate: {recommends: [fk-undo]}
   fk-privacy: {recommends: [fk-read, git]}
   fk-scrub: {recommends: [fk-undo]}
   mcpwrap: {recommends: [fk-privacy, fk-undo]}
