@@ -28,6 +28,7 @@ test: ## run every test, with the race detector
 
 lint: all $(LINTER) ## formatting, vet, golangci-lint, other systems' builds, and a privacy scan of this tree
 	@unformatted=$$(gofmt -l lib scripts $(SOURCES)); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
+	@for module in lib scripts $(SOURCES); do GOWORK=off $(GO) -C $$module list -deps -test ./... >/dev/null || { echo "run GOWORK=off go mod tidy in $$module"; exit 1; }; done
 	CGO_ENABLED=0 $(GO) vet -trimpath work
 	CGO_ENABLED=0 GOFLAGS="$$($(GO) env GOFLAGS) -trimpath" $(LINTER) run $(PACKAGES)
 	GOOS=windows $(GO) build -trimpath work
