@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -57,6 +58,7 @@ func dispatch(whole *io.SectionReader, out *document.Output) error {
 		return cmp.Or(err, picture.Read(data, out))
 	case bytes.Contains(head, []byte("%PDF-")):
 		out.Format = "pdf"
+		defer debug.SetGCPercent(debug.SetGCPercent(400)) // much garbage, and little that lives
 		return pdftext.Read(whole, out)
 	}
 	if encoding, _ := decode.Sniff(head); encoding == decode.Binary || bytes.HasPrefix(head, []byte("{\\rtf")) {
