@@ -1,0 +1,128 @@
+package check
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"fieldkit/cmd/fk-refcheck/internal/refs"
+	"fieldkit/cmd/fk-refcheck/internal/tree"
+)
+
+// A module is the Go module that a folder belongs to.
+type module struct {
+	dir, path string
+	requires  []string
+}
+
+func (c *checker) module(dir string) module {
+	return c.modules.Get(dir, func() module {
+		m := module{dir: c.tree.Above(dir, "go.mod")}
+		if m.dir == "" {
+			return m
+		} else if m.dir != dir {
+			return c.module(m.dir)
+		}
+		// A go.mod that cannot be read is reported when it is checked itself.
+		text, _ := c.tree.Read(filepath.Join(dir, "go.mod"))
+		m.path = modfile.ModulePath([]byte(text))
+		if parsed, err := modfile.ParseLax("go.mod", []byte(text), nil); err == nil {
+			for _, r := range parsed.Require {
+				m.requires = append(m.requires, r.Mod.Path)
+			}
+		}
+		return m
+	})
+}
+
+func (f *file) goImport(ref refs.Ref) {
+	m := f.module(f.dir)
+	inside := func(module string) bool { return strings.HasPrefix(ref.Target+"/", module+"/") }
+	if m.path == "" || !inside(m.path) || slices.ContainsFunc(m.requires, func(other string) bool { return len(other) > len(m.path) && inside(other) }) {
+		return
+	}
+	name := "." + ref.Target[len(m.path):]
+	r := f.tree.Lookup(m.dir, name)
+	if r.State == tree.Found && !slices.ContainsFunc(f.tree.Names(r.Path), func(n string) bool { return strings.HasSuffix(n, ".go") }) {
+		f.references++
+		f.report(ref, "missing", "names a folder without Go files", "")
+		return
+	}
+	f.judge(ref, m.dir, name, r, func(near string) string { return path.Join(m.path, near) })
+}
+
+// best returns the best result among several spellings of a name.
+func (f *file) best(base string, names []string) (best tree.Result) {
+	for _, name := range names {
+		if r := f.tree.Lookup(base, name); r.State == tree.Found {
+			return r
+		} else if r.State > best.State {
+			best = r
+		}
+	}
+	return best
+}
+
+// pythonImport checks relative imports, and absolute ones of the file's own top package.
+func (f *file) pythonImport(ref refs.Ref) {
+	dotted := strings.TrimLeft(ref.Target, ".")
+	dots := ref.Target[:len(ref.Target)-len(dotted)]
+	base := filepath.Join(f.dir, strings.Repeat("../", max(len(dots)-1, 0)))
+	if dots == "" {
+		top := ""
+		for ; f.tree.Has(base, "__init__.py") && base != filepath.Dir(base); base = filepath.Dir(base) {
+			top = base
+		}
+		rest, own := strings.CutPrefix(dotted, filepath.Base(top)+".")
+		if top == "" || !own {
+			return
+		}
+		base, dots, dotted = top, filepath.Base(top)+".", rest
+	}
+	name := path.Clean(strings.ReplaceAll(dotted, ".", "/"))
+	r := f.best(base, []string{name + ".py", name, name + ".pyi", name + ".pyx", name + ".pyc", name + ".so", name + ".pyd"})
+	if r.State == tree.Missing {
+		parent := f.tree.Lookup(base, path.Dir(name))
+		if parent.State == tree.Found && slices.ContainsFunc(f.tree.Names(parent.Path), func(n string) bool {
+			return strings.HasPrefix(n, path.Base(name)+".") && (path.Ext(n) == ".so" || path.Ext(n) == ".pyd") // name.ABI.so
+		}) {
+			r.State = tree.Found
+		}
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if f.tree.Lookup(base, dir+".py").State == tree.Found {
+				return // a module that makes its children as it runs
+			}
+		}
+	}
+	f.judge(ref, base, name+".py", r, func(near string) string {
+		near = strings.TrimSuffix(near, path.Ext(near))
+		return dots + strings.ReplaceAll(strings.ReplaceAll(near, "../", "."), "/", ".")
+	})
+}
+
+func scriptExtensions() []string {
+	return []string{".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".mts", ".cts"}
+}
+
+// scriptImport accepts whatever Node, TypeScript or a bundler would resolve.
+func (f *file) scriptImport(ref refs.Ref) {
+	name, _, _ := strings.Cut(ref.Target, "?")
+	stem := name
+	if slices.Contains(scriptExtensions(), path.Ext(name)) {
+		stem = strings.TrimSuffix(name, path.Ext(name))
+	}
+	var names []string
+	if r := f.tree.Lookup(f.dir, name); !r.Folder {
+		names = append(names, name)
+	}
+	for _, ext := range append(scriptExtensions(), ".d.ts", ".json", ".node", ".vue", ".svelte") {
+		names = append(names, name+ext, name+"/index"+ext)
+		if strings.Contains(ext, "ts") { // TypeScript is imported by its output's name
+			names = append(names, stem+ext)
+		}
+	}
+	f.judge(ref, f.dir, name, f.best(f.dir, append(names, name+"/package.json")), func(near string) string { return near })
+}

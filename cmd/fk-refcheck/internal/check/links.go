@@ -1,0 +1,191 @@
+package check
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-refcheck/internal/refs"
+	"fieldkit/cmd/fk-refcheck/internal/tree"
+	"fieldkit/lib/boundary"
+	"fieldkit/lib/record"
+	"fieldkit/lib/settings"
+)
+
+// anchors are the places in a page that a link can name.
+type anchors struct {
+	names []string
+	err   error
+}
+
+// isURL reports whether only a server or a template engine can say where a target leads.
+func isURL(target string) bool {
+	colon := strings.IndexAny(target, ":/?#")
+	return colon > 0 && target[colon] == ':' || strings.HasPrefix(target, "//") ||
+		slices.ContainsFunc([]string{"{{", "{%", "${", "<%", "<?"}, func(mark string) bool { return strings.Contains(target, mark) })
+}
+
+func unescape(s string) string {
+	if plain, err := url.PathUnescape(s); err == nil {
+		return plain
+	}
+	return s
+}
+
+func (f *file) link(ref refs.Ref) {
+	written, fragment, _ := strings.Cut(ref.Target, "#")
+	bare, _, _ := strings.Cut(written, "?")
+	name, base := unescape(bare), f.dir
+	if isURL(ref.Target) {
+		f.urls++
+		return
+	} else if name == "" {
+		f.references++
+		f.anchor(ref, written, fragment, f.page.Anchors)
+		return
+	} else if path.IsAbs(name) {
+		base = f.siteRoot(name)
+	}
+	var r tree.Result
+	if base != "" {
+		r = f.tree.Lookup(base, name)
+	}
+	if base == "" || r.State != tree.Found && f.isForgePage(base, name) || r.State == tree.Missing && f.isRoute(base, name) {
+		f.urls++
+		return
+	}
+	f.judge(ref, base, name, r, func(near string) string { return (&url.URL{Path: near}).EscapedPath() + ref.Target[len(bare):] })
+	if r.State == tree.Found && r.Folder {
+		for _, index := range []string{"README.md", "index.html", "index.md"} {
+			if page := f.tree.Lookup(r.Path, index); page.State >= tree.WrongCase {
+				r.Path = page.Path
+				break
+			}
+		}
+	}
+	read := pageReader(r.Path)
+	if r.State != tree.Found || fragment == "" || read == nil {
+		return
+	}
+	offered := f.anchors.Get(r.Path, func() anchors {
+		text, err := f.tree.Read(r.Path)
+		return anchors{read(text).Anchors, err}
+	})
+	if offered.err != nil {
+		f.report(ref, record.RuleNotScanned, "leads to a page that cannot be read: "+settings.Cause(offered.err), "")
+		return
+	}
+	f.anchor(ref, written, fragment, offered.names)
+}
+
+// siteRoot returns where a link that starts with / begins: the root, or else a folder
+// between it and the file, that holds its first name. It is "" for a server's own route.
+func (f *file) siteRoot(name string) string {
+	first, _, _ := strings.Cut(name[1:], "/")
+	holds := func(dir string) bool { return f.tree.Lookup(dir, first).State >= tree.WrongCase }
+	if f.Root != "" || f.tree.Lookup(f.root, name).State == tree.Found {
+		return f.root
+	}
+	for dir := f.dir; len(dir) > len(f.root); dir = filepath.Dir(dir) {
+		if holds(dir) {
+			return dir
+		}
+	}
+	if holds(f.root) || path.Ext(name) == ".md" {
+		return f.root
+	}
+	return ""
+}
+
+// isForgePage knows links such as ../../issues, which climb out of a repository's files to its other pages.
+func (f *file) isForgePage(base, name string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(name, "./"), "/")
+	return !boundary.Within(f.root, filepath.Join(base, name)) && slices.Contains([]string{"actions", "blob", "commit", "commits", "compare", "discussions",
+		"graphs", "issues", "labels", "milestones", "pull", "pulls", "raw", "releases", "security", "tags", "tree", "wiki"}, first)
+}
+
+// isRoute reports whether a missing name is the address of a page that a site generator makes.
+func (f *file) isRoute(base, name string) bool {
+	ext := path.Ext(name)
+	if ext == ".html" && f.tree.Lookup(base, strings.TrimSuffix(name, ext)+".md").State == tree.Found {
+		return true
+	}
+	return f.page.Site && (ext == "" || ext == ".html")
+}
+
+func (f *file) anchor(ref refs.Ref, page, fragment string, offered []string) {
+	name := unescape(fragment)
+	name, _, _ = strings.Cut(name, ":~:") // a text fragment
+	if name == "" || strings.EqualFold(name, "top") || name == "readme" || name[0] == '/' || name[0] == '!' || isLineRange(name) ||
+		slices.Contains(offered, name) || slices.Contains(offered, strings.TrimPrefix(name, "user-content-")) {
+		return
+	}
+	near := tree.Nearest(name, offered)
+	if slug := refs.Slug(name); near == "" && slices.Contains(offered, slug) {
+		near = slug
+	}
+	switch {
+	case strings.EqualFold(near, name):
+		ref.Optional = true // GitHub forgives it; other viewers do not
+		f.report(ref, "wrong-case", "differs in letter case from the anchor", page+"#"+near)
+	case near != "":
+		f.report(ref, "missing-anchor", "names no heading or id in that page", page+"#"+near)
+	default:
+		f.report(ref, "missing-anchor", "names no heading or id in that page", "")
+	}
+}
+
+// isLineRange knows GitHub's L10 and L10-L20.
+func isLineRange(name string) bool {
+	return len(name) > 1 && name[0] == 'L' && strings.Trim(name, "LC-0123456789") == "" && strings.ContainsAny(name[1:2], "123456789")
+}
+
+// span checks a code span only if it is surely a path of this project: it ends
+// like a file or a folder, and starts with a folder that is here.
+func (f *file) span(ref refs.Ref) {
+	name, _, _ := strings.Cut(ref.Target, ":") // main.go:12
+	first, _, nested := strings.Cut(strings.TrimLeft(name, "./"), "/")
+	if !nested || !looksLikePath(name) || isHistory(f.path) {
+		return
+	}
+	first = name[:len(name)-len(strings.TrimLeft(name, "./"))] + first
+	if slices.Contains([]string{"bin", "build", "dist", "out", "target", "tmp", "node_modules"}, path.Base(first)) || path.Base(first)[0] == '.' {
+		return // outputs, and settings that a reader is told to write
+	}
+	var best tree.Result
+	base := ""
+	for dir := f.dir; ; dir = filepath.Dir(dir) {
+		if start := f.tree.Lookup(dir, first); start.State == tree.Found && start.Folder {
+			if r := f.tree.Lookup(dir, name); base == "" || r.State > best.State {
+				base, best = dir, r
+			}
+		}
+		if len(dir) <= len(f.root) {
+			break
+		}
+	}
+	if base != "" {
+		f.judge(ref, base, name, best, func(near string) string { return near })
+	}
+}
+
+func looksLikePath(name string) bool {
+	if path.IsAbs(name) || strings.ContainsAny(name, " \t*?<>{}[]()$%=|\\\"'@,#~…") || strings.Contains(name, "...") {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("/._-", r) }) {
+		if slices.Contains([]string{"NAME", "FILE", "VERSION", "X", "XXX", "xxx", "foo", "bar", "my", "your"}, word) {
+			return false // a stand-in
+		}
+	}
+	const extensions = " c cc cpp css csv go h hpp html ini java jpg js json jsx md mjs mk mod png proto py rb rs rst sh sql svg tmpl toml ts tsx txt txtar xml yaml yml "
+	return strings.HasSuffix(name, "/") || strings.Contains(extensions, " "+strings.TrimPrefix(path.Ext(name), ".")+" ")
+}
+
+// isHistory knows the files that rightly name what is gone.
+func isHistory(file string) bool {
+	name := strings.ToLower(filepath.Base(file))
+	return slices.ContainsFunc([]string{"change", "history", "news", "release-notes", "release_notes", "relnotes"}, func(start string) bool { return strings.HasPrefix(name, start) })
+}
