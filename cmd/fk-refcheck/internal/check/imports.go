@@ -92,8 +92,8 @@ func (f *file) pythonImport(ref refs.Ref) {
 			r.State = tree.Found
 		}
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if f.tree.Lookup(base, dir+".py").State == tree.Found {
-				return // a module that makes its children as it runs
+			if f.makesChildren(base, dir) {
+				return
 			}
 		}
 	}
@@ -103,6 +103,15 @@ func (f *file) pythonImport(ref refs.Ref) {
 	})
 }
 
+// makesChildren reports whether a Python module's children come into being as it runs.
+func (f *file) makesChildren(base, module string) bool {
+	if f.tree.Lookup(base, module+".py").State == tree.Found {
+		return true
+	}
+	text, _ := f.tree.Read(filepath.Join(base, module, "__init__.py")) // without one, it has no such means
+	return strings.Contains(text, "sys.meta_path") || strings.Contains(text, "sys.modules[") || strings.Contains(text, "__path__")
+}
+
 func scriptExtensions() []string {
 	return []string{".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".mts", ".cts"}
 }
@@ -110,6 +119,9 @@ func scriptExtensions() []string {
 // scriptImport accepts whatever Node, TypeScript or a bundler would resolve.
 func (f *file) scriptImport(ref refs.Ref) {
 	name, _, _ := strings.Cut(ref.Target, "?")
+	if filepath.Base(f.path) == "package.json" {
+		ref.Kind = refs.Manifest
+	}
 	stem := name
 	if slices.Contains(scriptExtensions(), path.Ext(name)) {
 		stem = strings.TrimSuffix(name, path.Ext(name))

@@ -52,7 +52,7 @@ func (f *file) link(ref refs.Ref) {
 	if base != "" {
 		r = f.tree.Lookup(base, name)
 	}
-	if base == "" || r.State != tree.Found && f.isForgePage(base, name) || r.State == tree.Missing && f.isRoute(base, name) {
+	if base == "" || r.State != tree.Found && isTemplate(f.path) || r.State != tree.Found && f.isForgePage(base, name) || r.State == tree.Missing && f.isRoute(base, name) {
 		f.urls++
 		return
 	}
@@ -122,9 +122,9 @@ func (f *file) anchor(ref refs.Ref, page, fragment string, offered []string) {
 		slices.Contains(offered, name) || slices.Contains(offered, strings.TrimPrefix(name, "user-content-")) {
 		return
 	}
-	near := tree.Nearest(name, offered)
-	if slug := refs.Slug(name); near == "" && slices.Contains(offered, slug) {
-		near = slug
+	near := refs.Slug(name)
+	if !slices.Contains(offered, near) {
+		near = tree.Nearest(name, offered)
 	}
 	switch {
 	case strings.EqualFold(near, name):
@@ -142,50 +142,7 @@ func isLineRange(name string) bool {
 	return len(name) > 1 && name[0] == 'L' && strings.Trim(name, "LC-0123456789") == "" && strings.ContainsAny(name[1:2], "123456789")
 }
 
-// span checks a code span only if it is surely a path of this project: it ends
-// like a file or a folder, and starts with a folder that is here.
-func (f *file) span(ref refs.Ref) {
-	name, _, _ := strings.Cut(ref.Target, ":") // main.go:12
-	first, _, nested := strings.Cut(strings.TrimLeft(name, "./"), "/")
-	if !nested || !looksLikePath(name) || isHistory(f.path) {
-		return
-	}
-	first = name[:len(name)-len(strings.TrimLeft(name, "./"))] + first
-	if slices.Contains([]string{"bin", "build", "dist", "out", "target", "tmp", "node_modules"}, path.Base(first)) || path.Base(first)[0] == '.' {
-		return // outputs, and settings that a reader is told to write
-	}
-	var best tree.Result
-	base := ""
-	for dir := f.dir; ; dir = filepath.Dir(dir) {
-		if start := f.tree.Lookup(dir, first); start.State == tree.Found && start.Folder {
-			if r := f.tree.Lookup(dir, name); base == "" || r.State > best.State {
-				base, best = dir, r
-			}
-		}
-		if len(dir) <= len(f.root) {
-			break
-		}
-	}
-	if base != "" {
-		f.judge(ref, base, name, best, func(near string) string { return near })
-	}
-}
-
-func looksLikePath(name string) bool {
-	if path.IsAbs(name) || strings.ContainsAny(name, " \t*?<>{}[]()$%=|\\\"'@,#~…") || strings.Contains(name, "...") {
-		return false
-	}
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("/._-", r) }) {
-		if slices.Contains([]string{"NAME", "FILE", "VERSION", "X", "XXX", "xxx", "foo", "bar", "my", "your"}, word) {
-			return false // a stand-in
-		}
-	}
-	const extensions = " c cc cpp css csv go h hpp html ini java jpg js json jsx md mjs mk mod png proto py rb rs rst sh sql svg tmpl toml ts tsx txt txtar xml yaml yml "
-	return strings.HasSuffix(name, "/") || strings.Contains(extensions, " "+strings.TrimPrefix(path.Ext(name), ".")+" ")
-}
-
-// isHistory knows the files that rightly name what is gone.
-func isHistory(file string) bool {
-	name := strings.ToLower(filepath.Base(file))
-	return slices.ContainsFunc([]string{"change", "history", "news", "release-notes", "release_notes", "relnotes"}, func(start string) bool { return strings.HasPrefix(name, start) })
+// isTemplate knows names such as README.tmpl.md, whose links hold where the finished page is put.
+func isTemplate(file string) bool {
+	return slices.Contains([]string{".src", ".tmpl", ".tpl", ".template", ".in"}, filepath.Ext(strings.TrimSuffix(file, filepath.Ext(file))))
 }

@@ -59,7 +59,7 @@ func NodePackage(content string) ([]Ref, error) {
 	for _, key := range []string{"main", "module", "types", "typings"} {
 		collect(JavaScript, gjson.Get(content, key)) // these may lack their extension
 	}
-	for _, key := range []string{"bin", "man", "exports", "files", "workspaces"} {
+	for _, key := range []string{"bin", "man", "exports", "workspaces"} {
 		collect(Manifest, gjson.Get(content, key))
 	}
 	return found, nil

@@ -10,7 +10,9 @@ import (
 // GoImports returns every import of a Go file.
 func GoImports(source string) ([]Ref, error) {
 	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.ImportsOnly|parser.SkipObjectResolution)
-	if err != nil {
+	if err != nil && (strings.Contains(source, "//go:build ignore") || strings.Contains(source, "// +build ignore")) {
+		return nil, nil // a template, which Go never reads either
+	} else if err != nil {
 		return nil, err
 	}
 	var found []Ref

@@ -1,0 +1,28 @@
+package refs
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestAnchors(t *testing.T) {
+	page := Markdown("# A\n# A\n# A-1\n# Ünï_x 2.0 🎉 &amp; \\*b\n# Own {#id}\n<h2>In <b>HTML</b></h2>\n")
+	want := []string{"a", "a-1", "a-1-1", "ünï_x-20---b", "id", "own", "own-id", "in-html"}
+	if !slices.Equal(page.Anchors, want) {
+		t.Errorf("got %q, want %q", page.Anchors, want)
+	}
+}
+
+func FuzzOffsetsLieInTheText(f *testing.F) {
+	for _, seed := range []string{"---\na: b\n---\n[a](b) <a href=c>\n\n> <p\n> id=x>", "import './a'; /* `\\", "from .a import b\n'''\\", `{"bin":{"a":"b"}}`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		manifest, _ := NodePackage(text)
+		for _, ref := range slices.Concat(Markdown(text).Refs, HTML(text).Refs, JavaScriptImports(text), PythonImports(text), manifest) {
+			if ref.Offset < 0 || ref.Offset > len(text) {
+				t.Errorf("%+v lies outside the text", ref)
+			}
+		}
+	})
+}

@@ -1,0 +1,16 @@
+version: 1
+tools:
+- name: refcheck
+  description: Find broken links, images, anchors, file paths and local imports in a project's Markdown, HTML, Go, Python and JavaScript. Use after renaming or moving files, and before publishing.
+  words: [broken link, dead link, anchor, missing image, import, reference, renamed, moved, readme, documentation, letter case]
+  safety: read-only
+  inputs:
+    path: {type: path, access: read, default: ., description: The file or folder.}
+    gitignore: {type: boolean, description: Leave out the files that git ignores.}
+  run: [fk-refcheck, '{gitignore?--gitignore}', --, '{path}']
+  output: records
+  omit: [file, skip]
+  boundary: self
+  timeout: 10m
+  examples:
+  - {files: {a.md: '[guide](giude.md)', guide.md: text}, args: {path: a.md}, status: findings, contains: did you mean guide.md}
