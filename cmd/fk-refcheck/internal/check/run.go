@@ -63,9 +63,9 @@ func Run(run *cli.Run, flags input.Flags, options Options) error {
 		case input.File, input.Content:
 			piped = piped || item.Record != nil
 			f := c.newFile(item)
-			if f.project.err != nil && !broken[f.root] {
+			if f.err != nil && !broken[f.root] {
 				broken[f.root] = true
-				ordered.Emit(asRecord(f.project.err))
+				ordered.Emit(asRecord(f.err))
 			}
 			if item.Kind == input.Content {
 				run.Out.Count(record.Counts{Files: 1})
