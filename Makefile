@@ -26,7 +26,7 @@ bin/%: FORCE
 test: ## run every test, with the race detector
 	$(GO) test $(RACE) -count=1 work
 
-lint: all $(LINTER) ## formatting, vet, golangci-lint, other systems' builds, and a privacy scan of this tree
+lint: all $(LINTER) ## formatting, vet, golangci-lint, other systems' builds, and privacy and reference checks of this tree
 	@unformatted=$$(gofmt -l lib scripts $(SOURCES)); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	@for module in lib scripts $(SOURCES); do GOWORK=off $(GO) -C $$module list -deps -test ./... >/dev/null || { echo "run GOWORK=off go mod tidy in $$module"; exit 1; }; done
 	CGO_ENABLED=0 $(GO) vet -trimpath work
@@ -34,6 +34,7 @@ lint: all $(LINTER) ## formatting, vet, golangci-lint, other systems' builds, an
 	GOOS=windows $(GO) build -trimpath work
 	GOOS=darwin GOARCH=arm64 $(GO) build -trimpath work
 	FK_CONFIG=.cache/no-settings bin/fk-privacy --gitignore --exclude /testdata/report.docx --format text .
+	bin/fk-refcheck --gitignore --format text .
 
 $(LINTER):
 	CGO_ENABLED=0 GOBIN=$(abspath $(dir $@)) $(GO) install -trimpath $(GOLANGCI_LINT)
