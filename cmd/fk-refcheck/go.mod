@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	fieldkit/lib v0.0.0
+	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/tidwall/gjson v1.21.0
 	github.com/yuin/goldmark v1.8.7
 	golang.org/x/mod v0.42.0

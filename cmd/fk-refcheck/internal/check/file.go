@@ -85,6 +85,8 @@ func (f *file) reader() func(string) ([]refs.Ref, error) {
 		return refs.GoWorkspace
 	case name == "package.json":
 		return refs.NodePackage
+	case name == "Cargo.toml" || name == "pyproject.toml":
+		return refs.TOMLManifest
 	case ext == ".go":
 		return refs.GoImports
 	case ext == ".py" || ext == ".pyi":
