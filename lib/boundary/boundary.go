@@ -135,7 +135,7 @@ func (b *Boundary) Shut(path string) bool {
 func SealedNames() []string {
 	return []string{settings.ProjectFolder, ".git/hooks", ".git/config", ".git/info", ".gitconfig", ".githooks", ".husky", ".pre-commit-config.yaml",
 		".mcp.json", "mcp.json", "mcp_config.json", "claude_desktop_config.json", ".claude", ".claude.json", ".cursor", ".vscode",
-		".codex", ".gemini", ".zed", ".lmstudio", ".opencode", "opencode.json", "opencode.jsonc"}
+		".codex", ".gemini", ".zed", ".lmstudio", ".opencode", "opencode.json", "opencode.jsonc", "metabolism.json", ".wm.json"}
 }
 
 // IsSealed reports whether no call may write a resolved path. All of .git is,

@@ -86,15 +86,8 @@ func (s *Session) drawBoundary() error {
 		s.limit.Add(root, boundary.All())
 	}
 	for _, root := range slices.Clone(s.limit.Scopes) {
-		file, own := filepath.Join(root.Path, settings.ProjectFolder, "boundary.yaml"), len(s.limit.Scopes)
-		if _, err := os.Lstat(file); err != nil {
-			continue
-		} else if err := s.limit.Load(file, root.Path); err != nil {
+		if _, err := s.limit.LoadProject(root.Path); err != nil {
 			return err
-		}
-		// A project's file came with the project, perhaps from a stranger: it may only narrow.
-		if slices.ContainsFunc(s.limit.Scopes[own:], func(scope boundary.Scope) bool { return !boundary.Within(root.Path, scope.Path) }) {
-			return settings.Invalid(file, 0, "has a scope outside its root", "give other folders with --root")
 		}
 	}
 	if s.flags.Boundary != "" {
@@ -120,12 +113,7 @@ func (s *Session) drawBoundary() error {
 			return record.Usage("--screen "+dir+" does not exist", "name it from the first root, or in full")
 		}
 	}
-	// These hold the owner's private terms, and backups of files from anywhere.
-	for _, private := range []string{settings.ConfigDir(), s.State} {
-		if private != "" {
-			s.limit.Add(private, nil)
-		}
-	}
+	s.limit.ShutPrivate()
 	for _, folder := range s.Catalog.Folders {
 		s.limit.Seal(folder)
 	}
