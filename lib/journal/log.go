@@ -30,6 +30,7 @@ const (
 	Done       = "done"
 	RolledBack = "rolled-back"
 	Collected  = "gc"
+	Noted      = "note"
 )
 
 // An Entry is one line of the log.
@@ -46,6 +47,8 @@ type Entry struct {
 	Changes  []Change `json:"changes,omitempty"`
 	// Expired lists the runs whose backups a gc gave up.
 	Expired []string `json:"expired,omitempty"`
+	// Note is a decision that changed no file. Its form is its tool's.
+	Note json.RawMessage `json:"note,omitempty"`
 }
 
 // Meta says who made a run, and why.
@@ -57,6 +60,8 @@ type Meta struct {
 	// Within lists the watched runs whose command made this one.
 	Within []string `json:"within,omitempty"`
 	Undoes []string `json:"undoes,omitempty"`
+	// KeepDays is how long the run's backups are wanted, if its tool knows.
+	KeepDays int `json:"keep_days,omitempty"`
 }
 
 // head vouches for the log's end, so that a shortened log shows.
@@ -186,6 +191,9 @@ func (j Journal) withLog(do func(log *os.File, vouched head) error) error {
 
 // Append makes an entry durable. It reads only the log's end, so its cost does not grow.
 func (j Journal) Append(e Entry) error {
+	if err := os.MkdirAll(j.Dir, 0o700); err != nil {
+		return err
+	}
 	return j.withLog(func(log *os.File, vouched head) error {
 		at, err := j.follow(log, vouched, vouched, func(Entry) {})
 		if err == nil && (at != vouched || vouched.Version == 0) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +22,8 @@ import (
 // A Run is one change, of any number of files, that can be taken back as a whole.
 type Run struct {
 	ID string
+	// Moving lets a file that the run deletes become its own backup, where that is safe. It needs no room and little time.
+	Moving bool
 
 	journal  Journal
 	meta     Meta
@@ -30,7 +31,11 @@ type Run struct {
 	claim    *os.File
 	encoder  *zstd.Encoder
 	unsynced map[string]bool
+	// held has the hashes whose backups are known to be good.
+	held     map[string]bool
 	snapshot Snapshot
+	// folder is where the latest change was written.
+	folder *os.Root
 }
 
 // withinVariable tells a tool that it runs inside a watched command, and need not wait for it.
@@ -49,10 +54,8 @@ func (j Journal) Begin(ctx context.Context, meta Meta, scope []string) (*Run, er
 	}
 	meta.Within = strings.Fields(os.Getenv(withinVariable))
 	id := time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
-	r := &Run{ID: id, journal: j, meta: meta, unsynced: map[string]bool{}}
-	for _, path := range scope {
-		r.scope = append(r.scope, NameOf(path))
-	}
+	r := j.newRun(id, scope)
+	r.meta = meta
 	for {
 		if err := j.locked(r.tryClaim); err != nil {
 			r.Close()
@@ -68,56 +71,12 @@ func (j Journal) Begin(ctx context.Context, meta Meta, scope []string) (*Run, er
 	}
 }
 
-func (r *Run) tryClaim() error {
-	others, err := os.ReadDir(r.journal.path("running"))
-	if err != nil {
-		return err
+func (j Journal) newRun(id string, scope []string) *Run {
+	r := &Run{ID: id, journal: j, unsynced: map[string]bool{}, held: map[string]bool{}}
+	for _, path := range scope {
+		r.scope = append(r.scope, NameOf(path))
 	}
-	for _, other := range others {
-		path := r.journal.path("running", other.Name())
-		if !r.journal.Live(other.Name()) {
-			_ = os.Remove(path) // a crash left it, and it does no harm
-			continue
-		}
-		var scope []Name
-		data, err := os.ReadFile(path)
-		if err == nil && json.Unmarshal(data, &scope) == nil && !slices.Contains(r.meta.Within, other.Name()) && overlap(scope, r.scope) {
-			return nil
-		}
-	}
-	if r.claim, err = os.OpenFile(r.journal.path("running", r.ID), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
-		return err
-	}
-	return errors.Join(json.NewEncoder(r.claim).Encode(r.scope), lock(r.claim, true))
-}
-
-func overlap(a, b []Name) bool {
-	return len(a) == 0 || len(b) == 0 ||
-		slices.ContainsFunc(a, func(n Name) bool { return Covers(b, n.String()) }) ||
-		slices.ContainsFunc(b, func(n Name) bool { return Covers(a, n.String()) })
-}
-
-// Covers reports whether a scope holds a clean, absolute path.
-func Covers(scope []Name, path string) bool {
-	return slices.ContainsFunc(scope, func(root Name) bool { return boundary.Within(root.String(), path) })
-}
-
-// Live reports whether the process that makes a run still exists.
-func (j Journal) Live(id string) bool {
-	f, err := os.Open(j.path("running", id))
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	return lock(f, false) != nil
-}
-
-// Close gives up the scope.
-func (r *Run) Close() {
-	if r.claim != nil {
-		r.claim.Close()
-		_ = os.Remove(r.claim.Name()) // else the next run does
-	}
+	return r
 }
 
 // unprepared wraps an error that came before anything was touched.
@@ -174,21 +133,29 @@ func (r *Run) prepare(changes []Change) error {
 		return err
 	}
 	for _, c := range changes {
-		path := c.String()
-		if !Covers(r.scope, path) || path != filepath.Clean(path) {
+		if path := c.String(); !Covers(r.scope, path) || path != filepath.Clean(path) {
 			return fmt.Errorf("%s is outside the run's scope", path)
 		}
-		now, err := Observe(path)
-		if err != nil {
-			return err
-		} else if !now.SameContent(c.Before) {
-			return changedMeanwhile(path)
+	}
+	states, err := ObserveAll(paths(changes))
+	if err != nil {
+		return err
+	}
+	// In the order of removal: of files that share a backup, the one that is the backup goes first.
+	for i, c := range slices.Backward(changes) {
+		if !states[i].SameContent(c.Before) {
+			return changedMeanwhile(c.String())
 		}
-		if err := r.backUp(path, now); err != nil {
+		if r.Moving && c.After == nil {
+			r.adopt(c.String(), states[i])
+		}
+		if err := r.backUp(c.String(), states[i]); err != nil {
 			return err
 		}
 		if c.After.Is(File) && !r.holds(c.After.SHA256) {
-			return r.journal.Fetch(c.After.SHA256, io.Discard)
+			if err := r.journal.Fetch(c.After.SHA256, io.Discard); err != nil {
+				return err
+			}
 		}
 	}
 	if err := r.sync(); err != nil {

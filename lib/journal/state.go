@@ -1,15 +1,10 @@
 package journal
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 	"unicode/utf8"
 
@@ -100,6 +95,14 @@ func (c Change) Action() string {
 // Incidental reports a folder's time, which follows from the changes within it.
 func (c Change) Incidental() bool { return c.Action() == "touch" && c.After.Is(Folder) }
 
+func paths(changes []Change) []string {
+	list := make([]string, len(changes))
+	for i, c := range changes {
+		list[i] = c.String()
+	}
+	return list
+}
+
 // Resolve returns a path in the form that the journal takes. Its end need not exist.
 func Resolve(path string) (string, error) {
 	resolved, err := input.Resolve(path)
@@ -108,55 +111,4 @@ func Resolve(path string) (string, error) {
 		return filepath.Join(resolved, filepath.Base(path)), err
 	}
 	return resolved, err
-}
-
-// isRealFolder reports whether dir is a folder that is reached through no link.
-func isRealFolder(dir string) (bool, error) {
-	resolved, err := filepath.EvalSymlinks(dir)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return false, nil
-	}
-	return resolved == dir, err
-}
-
-// Observe returns what is at a resolved path now. Behind a link there is nothing.
-func Observe(path string) (*State, error) {
-	if ok, err := isRealFolder(filepath.Dir(path)); !ok {
-		return nil, err
-	}
-	return observe(path)
-}
-
-func observe(path string) (*State, error) {
-	info, err := os.Lstat(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	s := &State{Type: Special, Mode: info.Mode() & (fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky), ModTime: info.ModTime().UTC(), Owner: ownerOf(info)}
-	switch {
-	case info.IsDir():
-		s.Type = Folder
-	case info.Mode()&fs.ModeSymlink != 0:
-		target, err := os.Readlink(path)
-		s.Type, s.Target = Link, NameOf(target)
-		return s, err
-	case info.Mode().IsRegular():
-		f, _, err := input.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		s.Type = File
-		s.SHA256, s.Size, err = copyHashing(io.Discard, f)
-		return s, err
-	}
-	return s, nil
-}
-
-func copyHashing(w io.Writer, r io.Reader) (sum string, size int64, err error) {
-	h := sha256.New()
-	size, err = io.Copy(io.MultiWriter(w, h), r)
-	return hex.EncodeToString(h.Sum(nil)), size, err
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -25,22 +26,33 @@ func (j Journal) BackupPath(sum string) string {
 	return filepath.Join(j.BackupsDir(), sum[:2], sum[2:]+".zst")
 }
 
+// MovedPath is where a file that was moved into the store lies, as it was.
+func (j Journal) MovedPath(sum string) string { return strings.TrimSuffix(j.BackupPath(sum), ".zst") }
+
 // Fetch writes a backup's content to w, and fails unless it has its hash.
 func (j Journal) Fetch(sum string, w io.Writer) error {
 	lost := func(why string) error {
 		return &record.Error{Code: "backup-lost", Message: fmt.Sprintf("backup %.12s %s", sum, why), Hint: "run fk-undo verify to see which runs can still be restored"}
 	}
 	f, err := os.Open(j.BackupPath(sum))
+	moved := errors.Is(err, os.ErrNotExist)
+	if moved {
+		f, _, err = input.Open(j.MovedPath(sum))
+	}
 	if err != nil {
 		return lost("cannot be opened: " + settings.Cause(err))
 	}
 	defer f.Close()
-	z, err := zstd.NewReader(f, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true))
-	if err != nil {
-		return err
+	var content io.Reader = f
+	if !moved {
+		z, err := zstd.NewReader(f, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true))
+		if err != nil {
+			return err
+		}
+		defer z.Close()
+		content = z
 	}
-	defer z.Close()
-	got, _, err := copyHashing(w, z)
+	got, _, err := copyHashing(w, content)
 	if _, ofDisk := errors.AsType[*os.PathError](err); ofDisk {
 		return err
 	} else if err != nil || got != sum {
@@ -70,22 +82,64 @@ func (r *Run) Put(content io.Reader) (*State, error) {
 	if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
 		err = os.Rename(f.Name(), path)
 	}
-	r.willSync(path)
+	r.unsynced[path] = true
+	r.hold(s.SHA256)
 	return s, err
 }
 
-// holds checks a backup that is already there: a crash may have left it torn or unsynced.
+// holds checks a backup that is already there: a crash may have left it torn or
+// unsynced, or still linked to a file in use, which would change it.
 func (r *Run) holds(sum string) bool {
+	if r.held[sum] {
+		return true
+	}
 	path := r.journal.BackupPath(sum)
-	if !r.unsynced[path] && r.journal.Fetch(sum, io.Discard) != nil {
+	if _, err := os.Lstat(path); err != nil {
+		path = r.journal.MovedPath(sum)
+	}
+	if info, err := os.Lstat(path); err != nil || path != r.journal.BackupPath(sum) && linksOf(info) != 1 || r.journal.Fetch(sum, io.Discard) != nil {
 		return false
 	}
-	r.willSync(path)
+	r.unsynced[path] = true
+	r.hold(sum)
 	return true
 }
 
-func (r *Run) willSync(backup string) {
-	r.unsynced[backup], r.unsynced[filepath.Dir(backup)], r.unsynced[r.journal.BackupsDir()] = true, true, true
+func (r *Run) hold(sum string) {
+	r.held[sum], r.unsynced[filepath.Dir(r.journal.BackupPath(sum))], r.unsynced[r.journal.BackupsDir()] = true, true, true
+}
+
+// adopt gives a file that is about to be removed a second name in the store. It
+// declines if anything else could still write to it, and then a copy is made.
+func (r *Run) adopt(path string, s *State) {
+	if !s.Is(File) || r.held[s.SHA256] {
+		return
+	}
+	f, info, err := input.Open(path)
+	if err != nil {
+		return
+	}
+	defer f.Close()
+	if info.Size() != s.Size || !info.ModTime().Equal(s.ModTime) || !hasNoWriter(f) {
+		return
+	}
+	if _, err := os.Lstat(r.journal.BackupPath(s.SHA256)); err == nil {
+		return
+	}
+	stored := r.journal.MovedPath(s.SHA256)
+	if !r.unsynced[filepath.Dir(stored)] {
+		_ = os.Mkdir(filepath.Dir(stored), 0o700) // it is often there
+	}
+	switch linksOf(info) {
+	case 1:
+		if os.Link(path, stored) == nil {
+			r.hold(s.SHA256)
+		}
+	case 2: // a run that was cut off may have linked it already
+		if other, err := os.Lstat(stored); err == nil && os.SameFile(info, other) {
+			r.hold(s.SHA256)
+		}
+	}
 }
 
 // backUp stores the file at path, which was observed as s.

@@ -41,3 +41,10 @@ func ownerOf(info fs.FileInfo) *[2]int {
 	}
 	return nil
 }
+
+func linksOf(info fs.FileInfo) uint64 {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return uint64(stat.Nlink) //nolint:unconvert // its width differs by system
+	}
+	return 0
+}

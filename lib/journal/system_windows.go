@@ -31,3 +31,5 @@ func syncPath(path string) error {
 }
 
 func ownerOf(fs.FileInfo) *[2]int { return nil }
+
+func linksOf(fs.FileInfo) uint64 { return 0 }

@@ -17,6 +17,7 @@ func TempName(run string) string { return ".fk-" + run + ".tmp" }
 // the top down, and last the folders' own modes and times.
 func (r *Run) write(changes []Change) error {
 	closed := r.openUp(changes)
+	defer r.leave()
 	for _, c := range slices.Backward(changes) {
 		if c.Before != nil && (c.After == nil || c.Before.Is(Folder) != c.After.Is(Folder)) {
 			if err := r.in(c, func(dir *os.Root, name string) error { return dir.Remove(name) }); err != nil {
@@ -37,8 +38,10 @@ func (r *Run) write(changes []Change) error {
 			err = errors.Join(err, r.in(c, func(dir *os.Root, name string) error { return setAttributes(dir, name, c.After) }))
 		}
 	}
-	for _, c := range changes {
-		if now, observeErr := Observe(c.String()); err == nil && observeErr == nil && !now.SameContent(c.After) && !c.After.Is(Special) {
+	written := slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.After == nil || c.After.Is(Special) })
+	states, _ := ObserveAll(paths(written)) // a file may have a mode that forbids reading it
+	for i, c := range written {
+		if now := states[i]; err == nil && !now.SameContent(c.After) && readable(c.String()) {
 			err = fmt.Errorf("%s does not hold what was written", c)
 		}
 	}
@@ -48,8 +51,11 @@ func (r *Run) write(changes []Change) error {
 // openUp makes the scope's read-only folders writable, until the result is called.
 func (r *Run) openUp(changes []Change) (closed func() error) {
 	modes := map[string]fs.FileMode{}
-	for _, c := range changes {
+	for i, c := range changes {
 		dir := filepath.Dir(c.String())
+		if i > 0 && dir == filepath.Dir(changes[i-1].String()) {
+			continue
+		}
 		if info, err := os.Lstat(dir); err == nil && info.IsDir() && info.Mode()&0o200 == 0 && Covers(r.scope, dir) {
 			if ok, _ := isRealFolder(dir); ok && os.Chmod(dir, info.Mode()|0o700) == nil {
 				modes[dir] = info.Mode()
@@ -66,24 +72,38 @@ func (r *Run) openUp(changes []Change) (closed func() error) {
 	}
 }
 
+func readable(path string) bool {
+	_, err := Observe(path)
+	return err == nil
+}
+
 // in runs do in the folder of a change, held open, having checked that no link led there.
 func (r *Run) in(c Change, do func(dir *os.Root, name string) error) error {
-	path := filepath.Dir(c.String())
-	dir, err := os.OpenRoot(path)
-	if err != nil {
-		return err
+	if path := filepath.Dir(c.String()); r.folder == nil || r.folder.Name() != path {
+		r.leave()
+		dir, err := os.OpenRoot(path)
+		if err != nil {
+			return err
+		}
+		opened, openedErr := dir.Stat(".")
+		named, namedErr := os.Lstat(path)
+		if ok, _ := isRealFolder(path); !ok || openedErr != nil || namedErr != nil || !os.SameFile(opened, named) {
+			dir.Close()
+			return fmt.Errorf("%s is now behind a link, which is not followed", c)
+		}
+		r.folder, r.unsynced[path] = dir, true
 	}
-	defer dir.Close()
-	opened, openedErr := dir.Stat(".")
-	named, namedErr := os.Lstat(path)
-	if ok, _ := isRealFolder(path); !ok || openedErr != nil || namedErr != nil || !os.SameFile(opened, named) {
-		return fmt.Errorf("%s is now behind a link, which is not followed", c)
-	}
-	r.unsynced[path] = true
-	if err := do(dir, filepath.Base(c.String())); err != nil {
+	if err := do(r.folder, filepath.Base(c.String())); err != nil {
 		return fmt.Errorf("%s: %w", c, err)
 	}
 	return nil
+}
+
+func (r *Run) leave() {
+	if r.folder != nil {
+		r.folder.Close()
+		r.folder = nil
+	}
 }
 
 func (r *Run) make(dir *os.Root, name string, c Change) (err error) {

@@ -1,6 +1,7 @@
 package upkeep
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -16,10 +17,12 @@ import (
 	"fieldkit/lib/view"
 )
 
+const usualDays = 30
+
 // Flags are those of the verb gc.
 type Flags struct {
-	KeepDays uint `default:"30" placeholder:"N" help:"Keep the backups of runs from the last N days (default 30)."`
-	Apply    bool `help:"Remove the backups. Those runs can then no longer be restored."`
+	KeepDays *uint `placeholder:"N" help:"Keep the backups of runs from the last N days. The default is 30, or what a run asked for."`
+	Apply    bool  `help:"Remove the backups. Those runs can then no longer be restored."`
 }
 
 // Collect removes the backups that no kept run refers to. A run that was cut
@@ -36,7 +39,7 @@ func Collect(run *cli.Run, j journal.Journal, flags Flags) error {
 	if err != nil {
 		return err
 	}
-	expired, keep, err := divide(j, all, time.Now().AddDate(0, 0, -int(flags.KeepDays)))
+	expired, keep, err := divide(j, all, flags.KeepDays)
 	if err != nil {
 		return err
 	}
@@ -72,13 +75,17 @@ func Collect(run *cli.Run, j journal.Journal, flags Flags) error {
 }
 
 // divide returns the runs that expire now, and the paths of the backups to keep.
-func divide(j journal.Journal, all []*runs.Run, cutoff time.Time) (expired []string, keep map[string]bool, err error) {
+func divide(j journal.Journal, all []*runs.Run, keepDays *uint) (expired []string, keep map[string]bool, err error) {
 	keep = map[string]bool{}
 	for _, r := range all {
 		unfinished := r.State == runs.Running || r.State == runs.Interrupted && r.UndoneBy == ""
+		days := cmp.Or(r.KeepDays, usualDays)
+		if keepDays != nil {
+			days = int(*keepDays)
+		}
 		if r.Expired {
 			continue
-		} else if r.Time.Before(cutoff) && !unfinished {
+		} else if r.Time.AddDate(0, 0, days).Before(time.Now()) && !unfinished {
 			expired = append(expired, r.Run)
 			continue
 		}
@@ -87,7 +94,7 @@ func divide(j journal.Journal, all []*runs.Run, cutoff time.Time) (expired []str
 			return nil, nil, err
 		}
 		for _, sum := range append(needed, shown...) {
-			keep[j.BackupPath(sum)] = true
+			keep[j.BackupPath(sum)], keep[j.MovedPath(sum)] = true, true
 		}
 	}
 	return expired, keep, nil

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package journal
+
+import "os"
+
+// hasNoWriter cannot be proven here.
+func hasNoWriter(*os.File) bool { return false }
