@@ -58,7 +58,7 @@ func (r *Run) recover() (bool, error) {
 	} else if refused := Permitted(limit, last.Changes); refused != nil {
 		return false, nil //nolint:nilerr // the refusal would tell of paths outside the boundary
 	}
-	states, err := ObserveAll(paths(last.Changes))
+	states, err := ObserveAll(Paths(last.Changes))
 	if err != nil {
 		return false, err
 	}

@@ -116,9 +116,10 @@ func TestOnlyAFileThatNothingCanWriteIsMoved(t *testing.T) {
 	for _, state := range []string{"idle", "open", "linked"} {
 		b := newBench(t)
 		var writer *os.File
-		if state == "linked" {
+		switch state {
+		case "linked":
 			b.must(os.Link(b.file("b"), b.file("c")))
-		} else if state == "open" {
+		case "open":
 			writer, _ = os.OpenFile(b.file("b"), os.O_WRONLY, 0)
 		}
 		r, changes := b.plan()

@@ -137,7 +137,7 @@ func (r *Run) prepare(changes []Change) error {
 			return fmt.Errorf("%s is outside the run's scope", path)
 		}
 	}
-	states, err := ObserveAll(paths(changes))
+	states, err := ObserveAll(Paths(changes))
 	if err != nil {
 		return err
 	}

@@ -95,7 +95,8 @@ func (c Change) Action() string {
 // Incidental reports a folder's time, which follows from the changes within it.
 func (c Change) Incidental() bool { return c.Action() == "touch" && c.After.Is(Folder) }
 
-func paths(changes []Change) []string {
+// Paths returns the path of each change.
+func Paths(changes []Change) []string {
 	list := make([]string, len(changes))
 	for i, c := range changes {
 		list[i] = c.String()

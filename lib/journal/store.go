@@ -164,9 +164,15 @@ func changedMeanwhile(path string) error {
 		Hint: "close the program that is writing it, and run the command again"}
 }
 
+// many is the number of files above which a sync of each costs more than a sync of their disk.
+const many = 1000
+
 // sync makes what was written durable, many at a time, which file systems batch.
 func (r *Run) sync() error {
 	const atOnce = 32
+	if len(r.unsynced) > many && syncDisks(r.unsynced) {
+		clear(r.unsynced)
+	}
 	var all sync.WaitGroup
 	slots, failures := make(chan struct{}, atOnce), make(chan error, len(r.unsynced)+1)
 	for path := range r.unsynced {

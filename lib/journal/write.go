@@ -27,7 +27,7 @@ func (r *Run) write(changes []Change) error {
 	}
 	for _, c := range changes {
 		if c.After != nil && c.After.Type != Special {
-			if err := r.in(c, func(dir *os.Root, name string) error { return r.make(dir, name, c) }); err != nil {
+			if err := r.in(c, func(dir *os.Root, name string) error { return r.make(dir, name, c, len(changes) > many) }); err != nil {
 				return errors.Join(err, closed())
 			}
 		}
@@ -39,7 +39,7 @@ func (r *Run) write(changes []Change) error {
 		}
 	}
 	written := slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.After == nil || c.After.Is(Special) })
-	states, _ := ObserveAll(paths(written)) // a file may have a mode that forbids reading it
+	states, _ := ObserveAll(Paths(written)) // a file may have a mode that forbids reading it
 	for i, c := range written {
 		if now := states[i]; err == nil && !now.SameContent(c.After) && readable(c.String()) {
 			err = fmt.Errorf("%s does not hold what was written", c)
@@ -106,7 +106,7 @@ func (r *Run) leave() {
 	}
 }
 
-func (r *Run) make(dir *os.Root, name string, c Change) (err error) {
+func (r *Run) make(dir *os.Root, name string, c Change, bulk bool) (err error) {
 	temp := TempName(r.ID)
 	switch same := c.Before.SameContent(c.After); {
 	case same && c.After.Is(File):
@@ -117,8 +117,10 @@ func (r *Run) make(dir *os.Root, name string, c Change) (err error) {
 		return dir.Mkdir(name, 0o700)
 	case c.After.Is(Link):
 		err = dir.Symlink(c.After.Target.String(), temp)
+	case bulk && c.Before == nil: // it replaces nothing, so it can wait for the run's last sync
+		err, r.unsynced[c.String()] = r.makeFile(dir, temp, c.After, false), true
 	default:
-		err = r.makeFile(dir, temp, c.After)
+		err = r.makeFile(dir, temp, c.After, true)
 	}
 	if err == nil {
 		err = dir.Rename(temp, name)
@@ -129,13 +131,16 @@ func (r *Run) make(dir *os.Root, name string, c Change) (err error) {
 	return err
 }
 
-func (r *Run) makeFile(dir *os.Root, name string, s *State) error {
+func (r *Run) makeFile(dir *os.Root, name string, s *State, sync bool) error {
 	f, err := dir.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
 	if err = r.journal.Fetch(s.SHA256, f); err == nil {
-		err = errors.Join(setAttributes(dir, name, s), f.Sync())
+		err = setAttributes(dir, name, s)
+	}
+	if err == nil && sync {
+		err = f.Sync()
 	}
 	return errors.Join(err, f.Close())
 }

@@ -30,17 +30,17 @@ func makePlan(j journal.Journal, chosen []*runs.Run) (*plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, c := range effects {
+		states, err := journal.ObserveAll(journal.Paths(effects))
+		if err != nil {
+			return nil, err
+		}
+		for i, c := range effects {
 			path := c.String()
 			if coveredByOuter(r, chosen, path) {
 				continue
 			}
 			if byPath[path] == nil {
-				now, err := journal.Observe(path)
-				if err != nil {
-					return nil, err
-				}
-				byPath[path] = &journal.Change{Name: c.Name, Before: now, After: now}
+				byPath[path] = &journal.Change{Name: c.Name, Before: states[i], After: states[i]}
 			}
 			step := byPath[path]
 			halfDone := r.State == runs.Interrupted && step.After == nil && c.Before.Is(journal.Folder) != c.After.Is(journal.Folder)
@@ -75,9 +75,12 @@ func (p *plan) add(j journal.Journal, c journal.Change, byPath map[string]*journ
 		return nil
 	}
 	dir := filepath.Dir(c.String())
-	parent, err := journal.Observe(dir)
+	var parent *journal.State
+	var err error
 	if planned := byPath[dir]; planned != nil {
 		parent = planned.After
+	} else {
+		parent, err = journal.Observe(dir)
 	}
 	if c.After != nil && !parent.Is(journal.Folder) {
 		p.blocked = append(p.blocked, c.String())
