@@ -6,4 +6,5 @@ packages:
   fk-leakgate: {recommends: [fk-undo]}
   fk-privacy: {recommends: [fk-read, git]}
   fk-scrub: {recommends: [fk-undo]}
+  fk-sweep: {recommends: [fk-undo, git]}
   mcpwrap: {recommends: [fk-privacy, fk-undo]}
