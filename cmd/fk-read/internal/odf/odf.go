@@ -125,6 +125,9 @@ func (r *reader) walk(parent *node, like block, emit func(block)) {
 func (r *reader) element(n *node, b block, emit func(block)) {
 	hidden := r.hidden[n.Attr("style-name")] || n.Name == "section" && n.Attr("display") == "none"
 	b.Hidden = b.Hidden || hidden
+	if n.Prefix == "form" {
+		r.control(n)
+	}
 	switch n.Name {
 	case "p", "h", "span":
 		if hidden {
