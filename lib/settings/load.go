@@ -131,7 +131,7 @@ func yamlFields(t reflect.Type) map[string]reflect.Type {
 func Suggest(word string, valid []string) string {
 	best, least := "", len(word)/3+2
 	for _, candidate := range valid {
-		if d := distance(strings.ToLower(word), strings.ToLower(candidate)); d < least {
+		if d := Distance(strings.ToLower(word), strings.ToLower(candidate)); d < least {
 			best, least = candidate, d
 		}
 	}
@@ -144,8 +144,8 @@ func Suggest(word string, valid []string) string {
 	return "use one of: " + strings.Join(valid, ", ")
 }
 
-// distance is Levenshtein's.
-func distance(a, b string) int {
+// Distance is the least number of bytes to insert, delete or change to turn a into b.
+func Distance(a, b string) int {
 	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
