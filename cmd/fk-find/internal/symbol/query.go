@@ -1,0 +1,113 @@
+package symbol
+
+import (
+	"math/bits"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldkit/lib/settings"
+)
+
+// A Query is a name to look for.
+type Query struct {
+	// name may hold stars. Owner is the type, module, package or file that it must be in, if any.
+	name, owner string
+	// bare is the name as near misses are compared, and letters the set of its letters.
+	bare    string
+	letters uint64
+}
+
+// ParseQuery reads name, Owner.name, Owner::name or Owner#name, with or without brackets after it.
+func ParseQuery(text string) (q Query, ok bool) {
+	text = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(text), "()"), "!")
+	parts := strings.FieldsFunc(strings.NewReplacer("(*", "", "(", "", ")", "", ".prototype.", ".").Replace(text), func(r rune) bool { return r == '.' || r == ':' || r == '#' })
+	if len(parts) == 0 {
+		return q, false
+	} else if len(parts) > 1 {
+		q.owner = parts[len(parts)-2]
+	}
+	q.name = parts[len(parts)-1]
+	q.bare = bare(strings.ReplaceAll(q.name, "*", ""))
+	for i := range len(q.bare) {
+		q.letters |= letterBit(q.bare[i])
+	}
+	const longest = 255
+	return q, len(q.name) <= longest && !slices.ContainsFunc([]byte(q.owner+q.name), func(b byte) bool { return !inName(b) && b != '*' })
+}
+
+// bare drops what styles of naming differ in.
+func bare(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+func letterBit(b byte) uint64 { return 1 << ((b | 0x20) % 64) }
+
+// Needle returns text that every matching name holds. It may be empty.
+func (q Query) Needle() string {
+	return slices.MaxFunc(strings.Split(q.name, "*"), func(a, b string) int { return len(a) - len(b) })
+}
+
+// StandsAt reports whether the needle, found at an offset, could be part of a matching name there.
+func (q Query) StandsAt(text []byte, at int) bool {
+	end := at + len(q.name)
+	return strings.Contains(q.name, "*") || (at == 0 || !inName(text[at-1])) && (end == len(text) || !inName(text[end]))
+}
+
+// Matches reports whether a definition in a file is what was asked for.
+func (q Query) Matches(d Definition, file string) bool {
+	fits := func(pattern, name string) bool { ok, _ := path.Match(pattern, name); return ok }
+	if !fits(q.name, d.Name) {
+		return false
+	} else if q.owner == "" || d.Parent != "" {
+		return q.owner == "" || fits(q.owner, d.Parent)
+	}
+	file, _ = filepath.Abs(file) // without a working folder, only the file's name can match
+	return fits(q.owner, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))) || fits(q.owner, filepath.Base(filepath.Dir(file)))
+}
+
+// slips is how many letters a near miss may differ by.
+func (q Query) slips() int { return min(3, (len(q.bare)+3)/4) }
+
+// shortestPart is the length from which one name counts as near another that holds it.
+const shortestPart = 4
+
+// Distance ranks a name as a near miss, the likeliest lowest. It is -1 for a name that is not near.
+func (q Query) Distance(name, parent string) int {
+	b, rank := bare(name), -1
+	gap := max(len(b)-len(q.bare), len(q.bare)-len(b))
+	if gap <= q.slips() {
+		if d := settings.Distance(q.bare, b); d <= q.slips() {
+			rank = 4 * d
+		} else if sorted := func(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }; d == 2 && slices.Equal(sorted(b), sorted(q.bare)) {
+			rank = 4 // two letters have changed places
+		}
+	}
+	if rank < 0 && min(len(b), len(q.bare)) >= shortestPart && (strings.Contains(b, q.bare) || 2*len(b) > len(q.bare) && strings.Contains(q.bare, b)) {
+		rank = 10 + gap
+	}
+	if rank >= 0 && q.owner != "" && parent != q.owner {
+		rank += 6
+	}
+	return rank
+}
+
+// MayBeNear reports whether any word of a text is near the name, which is much quicker than parsing it.
+func (q Query) MayBeNear(text []byte) bool {
+	for i := 0; i < len(text); i++ {
+		start, length, letters := i, 0, uint64(0)
+		for ; i < len(text) && inName(text[i]); i++ {
+			if text[i] != '_' {
+				length, letters = length+1, letters|letterBit(text[i])
+			}
+		}
+		if 2*length <= len(q.bare) {
+			continue
+		}
+		lacking, extra := bits.OnesCount64(q.letters&^letters), bits.OnesCount64(letters&^q.letters)
+		alike := max(lacking, extra, length-len(q.bare), len(q.bare)-length) <= q.slips()
+		if (alike || lacking == 0 || extra == 0) && q.Distance(string(text[start:i]), "") >= 0 {
+			return true
+		}
+	}
+	return false
+}
