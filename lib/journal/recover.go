@@ -42,6 +42,23 @@ func (j Journal) Recover(ctx context.Context, scope []string) (recovered []strin
 	return recovered, err
 }
 
+// CutOff returns the runs in a scope that Recover would try to take back. It changes nothing, so a preview can warn of them.
+func (j Journal) CutOff(scope []string) (ids []string) {
+	claimed, _ := j.overlapping(j.newRun("", scope).scope) // the folder need not exist
+	if claimed = slices.DeleteFunc(claimed, j.Live); len(claimed) == 0 {
+		return nil
+	}
+	limit, err := boundary.FromEnv()
+	_ = j.Read(func(e Entry) { // a damaged log stops the next run, which says so
+		if slices.Contains(claimed, e.Run) {
+			if ids = slices.DeleteFunc(ids, func(id string) bool { return id == e.Run }); e.Kind == Intent && e.Snapshot == "" && err == nil && Permitted(limit, e.Changes) == nil {
+				ids = append(ids, e.Run)
+			}
+		}
+	})
+	return ids
+}
+
 func (r *Run) recover() (bool, error) {
 	var last Entry
 	err := r.journal.Read(func(e Entry) {
