@@ -1,0 +1,143 @@
+package edit
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"fieldkit/cmd/fk-edit/internal/plan"
+	"fieldkit/lib/decode"
+	"fieldkit/lib/journal"
+	"fieldkit/lib/record"
+)
+
+const (
+	// hashLength is fk-find's.
+	hashLength = 12
+	// largestWhole is the largest file whose creation or deletion is shown as a diff.
+	largestWhole = 1 << 20
+)
+
+type change struct {
+	record.Change
+	From string `json:"from,omitempty"`
+	// Kind is given unless it is a file.
+	Kind   string `json:"kind,omitempty"`
+	Target string `json:"target,omitempty"`
+	// Mode is given if it changes, or a new file can be run.
+	Mode     string `json:"mode,omitempty"`
+	Replaced int    `json:"replaced,omitempty"`
+	// Hash is that of the new content.
+	Hash string `json:"hash,omitempty"`
+	Diff string `json:"diff,omitempty"`
+
+	size int64
+}
+
+type changedFile struct {
+	record.File
+	Size int64  `json:"size"`
+	Hash string `json:"hash"`
+}
+
+func (j *job) describe(tree *plan.Tree, changes []plan.Change) (records []change) {
+	for _, c := range changes {
+		if c.MovedAway {
+			continue
+		}
+		r := change{Change: record.Change{Place: record.Place{Path: tree.Name(c.String())}, Action: c.Action()}, Replaced: c.Replaced}
+		was, state := c.Before, c.After
+		if c.From != "" {
+			r.Action, r.From, was = "move", tree.Name(c.From), c.Was
+		}
+		if state == nil {
+			state = was
+		} else if state.Is(journal.File) {
+			r.Hash, r.size = state.SHA256[:hashLength], state.Size
+			if was.Is(journal.File) && was.Mode != state.Mode || was == nil && state.Mode&0o100 != 0 {
+				r.Mode = fmt.Sprintf("%03o", state.Mode.Perm())
+			}
+		}
+		if state.Type != journal.File {
+			r.Kind = state.Type
+		}
+		if c.After.Is(journal.Link) {
+			r.Target = c.After.Target.Path
+		}
+		// A folder's worth of diffs, or that of a file which the caller has just written, would only fill a context.
+		both, forPatch := was.Is(journal.File) && c.After.Is(journal.File), j.run.FormatName() == FormatDiff
+		wanted := forPatch || !c.Bulk && (both || !j.Apply && state.Size <= largestWhole)
+		if state.Is(journal.File) && wanted && !was.SameContent(c.After) && state.Size <= int64(j.MaxSize) && (!both || was.Size <= int64(j.MaxSize)) {
+			r.Diff = unified(tree, c, was)
+		}
+		records = append(records, r)
+	}
+	return records
+}
+
+// unified returns a change as a diff, or "" if it is not text.
+func unified(tree *plan.Tree, c plan.Change, was *journal.State) string {
+	before, after, ok := tree.Sides(c)
+	sides := [2][]byte{before, after}
+	for i, side := range sides {
+		enc, mark := decode.Sniff(side)
+		if !ok || enc == decode.Binary {
+			return ""
+		}
+		if sides[i] = []byte(decode.String(side)); !enc.Wide() {
+			sides[i] = slices.Concat(side[:mark], sides[i])
+		}
+	}
+	label := func(prefix, path string, state *journal.State) string {
+		if !state.Is(journal.File) {
+			return "/dev/null"
+		}
+		return patchName(prefix + filepath.ToSlash(tree.Relative(path)))
+	}
+	oldPath := c.String()
+	if c.From != "" {
+		oldPath = c.From
+	}
+	_, out, _ := bytes.Cut(diff.Diff(label("a/", oldPath, was), sides[0], label("b/", c.String(), c.After), sides[1]), []byte("\n"))
+	return string(out)
+}
+
+// patchName words a path so that patch and git read it whole.
+func patchName(path string) string {
+	if strings.ContainsFunc(path, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+		return strconv.Quote(path)
+	} else if strings.Contains(path, " ") {
+		return path + "\t"
+	}
+	return path
+}
+
+// tell writes the changes and, once they are made, a file record for each file that they leave.
+func (j *job) tell(tree *plan.Tree, records []change) {
+	for _, skip := range tree.Skipped {
+		j.run.Out.Emit(skip)
+	}
+	for _, r := range records {
+		r.Applied, r.Run = j.id != "", j.id
+		j.run.Out.Emit(r)
+	}
+	if j.told = len(records); j.id == "" {
+		return
+	}
+	older := map[string]record.Line{}
+	for _, l := range j.upstream {
+		older[l.Place().Path] = l
+	}
+	for _, r := range records {
+		if r.Hash != "" {
+			j.run.Out.Emit(changedFile{record.File{Place: r.Place}, r.size, r.Hash})
+		}
+		delete(older, r.Path) // what it said is no longer true
+	}
+	j.upstream = slices.DeleteFunc(j.upstream, func(l record.Line) bool { _, kept := older[l.Place().Path]; return !kept })
+}

@@ -1,0 +1,264 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-edit/internal/plan"
+	"fieldkit/cmd/fk-edit/internal/text"
+	"fieldkit/lib/boundary"
+	"fieldkit/lib/cli"
+	"fieldkit/lib/input"
+	"fieldkit/lib/journal"
+	"fieldkit/lib/record"
+	"fieldkit/lib/view"
+)
+
+// A job is one run of the tool.
+type job struct {
+	Options
+	run *cli.Run
+	ops []plan.Operation
+	// numbered is set for a batch, anyWillDo if a file without the old text is passed over, and piped once standard input is spent.
+	numbered, anyWillDo, piped bool
+	// upstream holds the file records to pass on.
+	upstream []record.Line
+
+	// What the summary tells.
+	id        string
+	told      int
+	recovered []string
+	next      []string
+}
+
+// Run does what the command line says.
+func Run(run *cli.Run, verbs *Verbs, options Options) error {
+	j := &job{Options: options, run: run}
+	run.Conclude = j.conclude
+	var err error
+	j.ops, err = j.operations(verbs)
+	for i := 0; i < len(j.ops) && err == nil; i++ {
+		if failure := j.ops[i].Check(); failure != nil {
+			err = failure
+		}
+	}
+	switch {
+	case err != nil || len(j.ops) == 0:
+	case j.Apply:
+		err = j.apply()
+	default:
+		err = j.preview()
+	}
+	for _, l := range j.upstream {
+		run.Out.Emit(l)
+	}
+	if errors.Is(err, errReported) {
+		return nil
+	}
+	return err
+}
+
+type refusal struct {
+	*record.Error
+	// Op counts a batch's operations from 1.
+	Op   int          `json:"op,omitempty"`
+	Near []text.Place `json:"near,omitempty"`
+}
+
+// plan does the operations on a new tree. It goes on after an edit is refused, so that one answer has all that must be mended.
+func (j *job) plan() (*plan.Tree, error) {
+	tree, err := plan.New(j.Limits, j.run.Scratch)
+	if err != nil {
+		return nil, err
+	}
+	const mostRefusals = 10
+	var refusals, passedOver []refusal
+	for i, op := range j.ops {
+		if err := j.run.Context.Err(); err != nil {
+			return nil, err
+		}
+		j.run.Progress(op.Path)
+		err := tree.Do(op)
+		if err == nil {
+			continue
+		}
+		r := j.refusalOf(err, i)
+		if j.anyWillDo && (r.Code == "no-match" || r.Code == "not-text") {
+			passedOver = append(passedOver, r)
+		} else if refusals = append(refusals, r); !op.EditsText() || len(refusals) == mostRefusals {
+			break
+		}
+	}
+	if len(passedOver) == len(j.ops) {
+		refusals = passedOver[:min(len(passedOver), mostRefusals)]
+	}
+	for _, r := range refusals {
+		j.run.Out.Emit(r)
+	}
+	if len(refusals) > 0 {
+		if refusals[0].Code == "changed" {
+			j.next = []string{"fk-find", "show", "--", refusals[0].Path}
+		}
+		return nil, errReported
+	}
+	for _, r := range passedOver {
+		tree.Skipped = append(tree.Skipped, record.Skip{Place: r.Place, Reason: r.Message})
+	}
+	return tree, nil
+}
+
+func (j *job) refusalOf(err error, index int) refusal {
+	r := refusal{Error: &record.Error{Code: "failed", Message: err.Error(), Hint: "mend the cause and try again"}}
+	if worded, ok := errors.AsType[*record.Error](err); ok {
+		r.Error = worded
+	}
+	if placed, ok := errors.AsType[*text.Refusal](err); ok {
+		r.Near = placed.Near
+	}
+	if r.Path = j.ops[index].Path; j.numbered {
+		r.Op, r.Message = index+1, fmt.Sprintf("operation %d: %s", index+1, r.Message)
+	}
+	return r
+}
+
+func (j *job) preview() error {
+	j.warnOfCutOffRuns()
+	tree, err := j.plan()
+	if err != nil {
+		return err
+	}
+	changes, err := tree.Changes(nil)
+	if err != nil {
+		return err
+	}
+	j.tell(tree, j.describe(tree, changes))
+	if j.told > 0 && !j.piped {
+		j.next = slices.Concat([]string{j.run.Tool.Name, "--apply"}, os.Args[1:])
+	}
+	return nil
+}
+
+// warnOfCutOffRuns says so if the files may be as a crash left them, which a preview cannot mend.
+func (j *job) warnOfCutOffRuns() {
+	book, err := journal.Open()
+	here, hereErr := input.Resolve(".")
+	if err != nil || hereErr != nil {
+		return
+	}
+	for _, id := range book.CutOff([]string{here}) {
+		j.run.Out.Emit(record.Finding{Rule: "interrupted", Severity: record.SeverityWarning, Message: "run " + id + " was cut off, and may have left only some of its changes",
+			Fix: "the next change that is applied here takes it back first; so does fk-undo restore --apply " + id})
+	}
+}
+
+func (j *job) apply() error {
+	book, err := journal.Open()
+	if err != nil {
+		return err
+	}
+	blank, err := plan.New(j.Limits, j.run.Scratch)
+	if err != nil {
+		return err
+	}
+	here, err := input.Resolve(".")
+	// The scope is claimed before the files are read. A link that the batch itself moves may lead beyond it; then it grows, and the plan is made again.
+	for scope := blank.Reach(j.ops); err == nil; {
+		if len(scope) == 0 { // every path is refused, and an empty scope would claim everything
+			_, err = j.plan()
+			break
+		}
+		var recovered, beyond []string
+		recovered, err = book.Recover(j.run.Context, append(slices.Clip(scope), here))
+		if j.recovered = append(j.recovered, recovered...); err == nil {
+			beyond, err = j.applyWithin(book, scope)
+		}
+		if len(beyond) == 0 {
+			break
+		}
+		scope = plan.Outermost(append(scope, beyond...))
+	}
+	return err
+}
+
+// applyWithin plans and applies, unless the plan has paths beyond the scope.
+func (j *job) applyWithin(book journal.Journal, scope []string) (beyond []string, _ error) {
+	run, err := book.Begin(j.run.Context, journal.Meta{Tool: j.run.Tool.Name, Command: j.command()}, scope)
+	if err != nil {
+		return nil, err
+	}
+	defer run.Close()
+	tree, err := j.plan()
+	if err != nil {
+		return nil, err
+	}
+	changes, err := tree.Changes(run.Put)
+	if err != nil {
+		return nil, err
+	}
+	own, _ := journal.Resolve(book.Dir) // Begin has just made it
+	for _, c := range changes {
+		if boundary.Within(own, c.String()) {
+			return nil, &record.Error{Code: "sealed", Message: tree.Name(c.String()) + " is part of the journal", Hint: "leave it out; fk-undo gc frees room there"}
+		} else if i, found := slices.BinarySearch(scope, c.String()); !found && !slices.ContainsFunc(scope[:i], func(root string) bool { return boundary.Within(root, c.String()) }) {
+			beyond = append(beyond, c.String())
+		}
+	}
+	if len(beyond) > 0 || j.run.Context.Err() != nil {
+		return beyond, j.run.Context.Err()
+	}
+	records := j.describe(tree, changes) // while the old content is still there
+	if len(changes) > 0 {
+		if err := run.Apply(plan.Plain(changes), nil); err != nil {
+			return nil, err
+		}
+		j.id, j.next = run.ID, []string{"fk-undo", "restore", run.ID}
+	}
+	j.tell(tree, records)
+	return nil, nil
+}
+
+// command is the command line for the journal, which has the texts in its backups already.
+func (j *job) command() []string {
+	const longest = 100
+	argv := []string{j.run.Tool.Name}
+	for _, arg := range os.Args[1:] {
+		if len(arg) > longest {
+			arg = strings.ToValidUTF8(arg[:longest], "") + "…"
+		}
+		argv = append(argv, arg)
+	}
+	return argv
+}
+
+type summary struct {
+	record.Summary
+	Run string `json:"run,omitempty"`
+	// Recovered lists the runs that had been cut off, and were taken back first.
+	Recovered []string `json:"recovered,omitempty"`
+}
+
+func (j *job) conclude(s record.Summary) record.Record {
+	switch s.Next = j.next; {
+	case j.id != "":
+		s.Message = view.Count(j.told, "change") + " made, as run " + j.id
+	case s.Counts.Failures > 0:
+		s.Message = view.Count(s.Counts.Failures, "failure") + "; nothing was changed"
+	case j.told > 0:
+		s.Message = view.Count(j.told, "change") + " planned; nothing was changed"
+		if j.piped {
+			s.Message += " without --apply"
+		}
+	default:
+		s.Message = "there is nothing to change"
+	}
+	if len(j.recovered) > 0 {
+		s.Message += "; first, run " + strings.Join(j.recovered, " and ") + " was taken back, since it had been cut off"
+	}
+	if findings := (record.Counts{Errors: s.Counts.Errors, Warnings: s.Counts.Warnings}); findings != (record.Counts{}) {
+		s.Message += "; " + cli.Tally(findings)
+	}
+	return summary{s, j.id, j.recovered}
+}

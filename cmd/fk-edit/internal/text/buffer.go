@@ -1,0 +1,148 @@
+// Package text edits a file's text without disturbing how it is stored.
+//
+// Edits are found and worded in a view of the file: UTF-8, with LF at the end
+// of each line. They are then made in the file's own bytes, so whatever they do
+// not touch stays exactly as it was, even where it is not valid.
+package text
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"fieldkit/lib/decode"
+)
+
+// A Buffer is a text file that is being edited.
+type Buffer struct {
+	codec
+	mark, raw []byte
+	view      string
+	// original is the view before any edit, and history the edits since, a round at a time.
+	original string
+	history  [][]Edit
+}
+
+// An Edit puts Text in the place of the view's bytes from Start to End.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// Open returns a buffer for a file's bytes, or nil if they are not text.
+func Open(data []byte) *Buffer {
+	enc, mark := decode.Sniff(data)
+	if enc == decode.Binary || bytes.HasPrefix(data, []byte("%PDF-")) {
+		return nil
+	}
+	b := &Buffer{codec: newCodec(enc, data), mark: data[:mark], raw: data[mark:]}
+	decoded := b.decode(b.raw)
+	switch feeds, pairs := strings.Count(decoded, "\n"), strings.Count(decoded, "\r\n"); {
+	case feeds == 0 && strings.Contains(decoded, "\r"):
+		b.lineEnd = "\r"
+	case 2*pairs > feeds:
+		b.lineEnd = "\r\n"
+	}
+	b.view = b.unify(decoded)
+	b.original = b.view
+	return b
+}
+
+// View returns the text as UTF-8 with LF.
+func (b *Buffer) View() string { return b.view }
+
+// Bytes returns the file's content.
+func (b *Buffer) Bytes() []byte { return slices.Concat(b.mark, b.raw) }
+
+// Unix returns text from a user with LF for each CRLF, as the view has it.
+func Unix(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+// Apply makes edits, which are in order and do not overlap. If one cannot be encoded, none is made.
+func (b *Buffer) Apply(edits []Edit) error {
+	raw := make([]byte, 0, len(b.raw))
+	at := cursor{Buffer: b, same: string(b.raw) == b.view}
+	edits = slices.Clone(edits)
+	for i, e := range edits {
+		e = b.narrow(e)
+		kept := at.inRaw
+		at.seek(e.Start)
+		raw = append(raw, b.raw[kept:at.inRaw]...)
+		text := e.Text
+		if strings.Contains(text, "\n") {
+			text = strings.ReplaceAll(text, "\n", at.nextLineEnd())
+		}
+		var err error
+		if raw, err = b.encode(raw, text); err != nil {
+			return err
+		}
+		at.seek(e.End)
+		edits[i] = e
+	}
+	b.raw = append(raw, b.raw[at.inRaw:]...)
+	b.view, b.history = b.unify(b.decode(b.raw)), append(b.history, edits)
+	return nil
+}
+
+// narrow leaves out what an edit would write as it is already.
+func (b *Buffer) narrow(e Edit) Edit {
+	for e.Start < e.End && e.Text != "" {
+		if _, size := utf8.DecodeRuneInString(e.Text); strings.HasPrefix(b.view[e.Start:e.End], e.Text[:size]) {
+			e.Start, e.Text = e.Start+size, e.Text[size:]
+		} else if _, size := utf8.DecodeLastRuneInString(e.Text); strings.HasSuffix(b.view[e.Start:e.End], e.Text[len(e.Text)-size:]) {
+			e.End, e.Text = e.End-size, e.Text[:len(e.Text)-size]
+		} else {
+			break
+		}
+	}
+	return e
+}
+
+// A cursor moves forward through the view and the bytes together.
+type cursor struct {
+	*Buffer
+	inView, inRaw int
+	// same is set if the view is the bytes.
+	same bool
+}
+
+// step passes one character of the view, and returns the line end that it stands for, if any.
+func (c *cursor) step() (lineEnd string) {
+	r, size := c.next(c.raw[c.inRaw:])
+	c.inRaw, c.inView = c.inRaw+size, c.inView+utf8.RuneLen(r)
+	if r == '\r' && c.inRaw < len(c.raw) {
+		if following, size := c.next(c.raw[c.inRaw:]); following == '\n' {
+			c.inRaw += size
+			return "\r\n"
+		}
+	}
+	if r == '\n' {
+		return "\n"
+	} else if r == '\r' && c.lineEnd == "\r" {
+		return "\r"
+	}
+	return ""
+}
+
+func (c *cursor) seek(offset int) {
+	if c.same {
+		c.inView, c.inRaw = offset, offset
+	}
+	for c.inView < offset && c.inRaw < len(c.raw) {
+		c.step()
+	}
+}
+
+// nextLineEnd returns the end of the present line, so that a file with both kinds keeps each where it is.
+func (c cursor) nextLineEnd() string {
+	const farthest = 4 << 10
+	for stop := min(len(c.raw), c.inRaw+farthest); !c.same && c.inRaw < stop; {
+		if lineEnd := c.step(); lineEnd != "" {
+			return lineEnd
+		}
+	}
+	if c.same {
+		return "\n"
+	}
+	return c.lineEnd
+}

@@ -1,0 +1,146 @@
+package text
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"fieldkit/lib/record"
+)
+
+// A Replacement says what to put in the place of what.
+type Replacement struct {
+	// Old is empty if whole Lines are replaced. Otherwise Lines, if given, is where it must start.
+	Old, New   string
+	Lines      Range
+	Regex, All bool
+}
+
+// Replace makes a replacement, and returns in how many places.
+func (b *Buffer) Replace(r Replacement) (int, error) {
+	r.Old, r.New = Unix(r.Old), Unix(r.New)
+	start, end := 0, len(b.view)
+	var err error
+	if r.Lines != (Range{}) {
+		if start, end, err = b.span(r.Lines, 0); err != nil {
+			return 0, err
+		}
+	}
+	if r.Old == "" {
+		if r.New != "" && !strings.HasSuffix(r.New, "\n") && strings.HasSuffix(b.view[start:end], "\n") {
+			r.New += "\n"
+		}
+		return 1, b.Apply([]Edit{{start, end, r.New}})
+	}
+	edits, err := b.find(r)
+	if err != nil {
+		return 0, err
+	}
+	var within []Edit
+	for _, e := range edits {
+		if start <= e.Start && (e.Start < end || end == len(b.view)) {
+			within = append(within, e)
+		}
+	}
+	switch {
+	case len(edits) == 0:
+		return 0, b.missing("the old text", r)
+	case len(within) == 0:
+		return 0, b.refusal("no-match", "the old text does not start in line "+r.Lines.String(), "give the lines of one of these places", edits)
+	case len(within) > 1 && !r.All:
+		return 0, b.ambiguous("the old text", "add the lines of the one you mean, or more of the text around it; or ask for all", within)
+	}
+	return len(within), b.Apply(within)
+}
+
+// find returns an edit for each place where the old text is. Unless all are to be made, they may overlap.
+func (b *Buffer) find(r Replacement) (edits []Edit, _ error) {
+	if r.Regex {
+		pattern, err := regexp.Compile("(?m)" + r.Old)
+		if err != nil {
+			return nil, &record.Error{Code: "bad-pattern", Message: strings.Replace(err.Error(), "(?m)", "", 1), Hint: `put \ before a special character, or replace without regex`}
+		}
+		template := templateOf(pattern, r.New)
+		for _, m := range pattern.FindAllStringSubmatchIndex(b.view, -1) {
+			if afterLastLine := m[0] == len(b.view) && strings.HasSuffix(b.view, "\n"); !afterLastLine || strings.Contains(r.Old, `\z`) {
+				edits = append(edits, Edit{m[0], m[1], string(pattern.ExpandString(nil, template, b.view, m))})
+			}
+		}
+		return edits, nil
+	}
+	stride := 1
+	if r.All {
+		stride = len(r.Old)
+	}
+	for from := 0; ; from += stride {
+		at := strings.Index(b.view[from:], r.Old)
+		if at < 0 {
+			return edits, nil
+		}
+		from += at
+		edits = append(edits, Edit{from, from + len(r.Old), r.New})
+	}
+}
+
+// templateOf words new text for regexp's Expand, so that only $1 and ${name} of groups that exist are special. $$1 is a plain $1.
+func templateOf(pattern *regexp.Regexp, text string) string {
+	return regexp.MustCompile(`\$?\$(\d|\{\w+\})|\$`).ReplaceAllStringFunc(text, func(reference string) string {
+		name := strings.Trim(reference, "${}")
+		number, err := strconv.Atoi(name)
+		switch {
+		case name == "" || err == nil && number > pattern.NumSubexp() || err != nil && pattern.SubexpIndex(name) < 0:
+			return strings.ReplaceAll(reference, "$", "$$")
+		case strings.HasPrefix(reference, "$$"):
+			return reference
+		}
+		return "${" + name + "}"
+	})
+}
+
+// An Insertion says where whole lines go: before a numbered line, before or after the lines that hold a text, or else at the end.
+type Insertion struct {
+	Text          string
+	Line          int
+	Before, After string
+}
+
+// Insert adds lines.
+func (b *Buffer) Insert(in Insertion) error {
+	at, text := len(b.view), Unix(in.Text)
+	if anchor := Unix(in.Before + in.After); anchor != "" {
+		places, _ := b.find(Replacement{Old: anchor}) // only a pattern can be bad
+		switch {
+		case len(places) == 0:
+			return b.missing("the text to insert beside", Replacement{Old: anchor})
+		case len(places) > 1:
+			return b.ambiguous("the text to insert beside", "give more of the text around it, or the number of a line instead", places)
+		case in.Before != "":
+			at = lineStart(b.view, places[0].Start)
+		default:
+			at = lineEnd(b.view, places[0].End-1)
+		}
+	} else if in.Line > 0 {
+		var err error
+		if at, _, err = b.span(Range{in.Line, in.Line}, 1); err != nil {
+			return err
+		}
+	}
+	if at > 0 && b.view[at-1] != '\n' && at == len(b.view) { // the file has no last line end, and need get none
+		text = "\n" + text
+	} else if !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return b.Apply([]Edit{{at, at, text}})
+}
+
+// Rewrite gives the file a whole new text.
+func (b *Buffer) Rewrite(text string) error {
+	err := b.Apply([]Edit{{0, len(b.view), Unix(text)}})
+	b.Rebase()
+	return err
+}
+
+// HasStyle reports whether the file shows any way of storing text that new text should follow.
+func (b *Buffer) HasStyle() bool {
+	return len(b.mark) > 0 || b.width > 1 || b.legacy || strings.Contains(b.view, "\n")
+}
