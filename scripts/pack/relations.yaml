@@ -3,6 +3,8 @@ version: 1
 packages:
   fk-create: {recommends: [fk-undo]}
   fk-deliver: {depends: [fk-privacy, fk-read, fk-scrub], recommends: [fk-undo]}
+  fk-edit: {recommends: [fk-find, fk-undo]}
+  fk-find: {recommends: [fk-read, git]}
   fk-leakgate: {recommends: [fk-undo]}
   fk-privacy: {recommends: [fk-read, git]}
   fk-scrub: {recommends: [fk-undo]}
