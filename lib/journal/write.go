@@ -26,7 +26,7 @@ func (r *Run) write(changes []Change) error {
 		}
 	}
 	for _, c := range changes {
-		if c.After != nil && c.After.Type != Special {
+		if c.After != nil && c.After.Type != Special && (!c.Before.Is(Folder) || !c.After.Is(Folder)) {
 			if err := r.in(c, func(dir *os.Root, name string) error { return r.make(dir, name, c, len(changes) > many) }); err != nil {
 				return errors.Join(err, closed())
 			}
@@ -35,7 +35,7 @@ func (r *Run) write(changes []Change) error {
 	err := closed()
 	for _, c := range slices.Backward(changes) {
 		if c.After.Is(Folder) {
-			err = errors.Join(err, r.in(c, func(dir *os.Root, name string) error { return setAttributes(dir, name, c.After) }))
+			err = errors.Join(err, r.finishFolder(c))
 		}
 	}
 	written := slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.After == nil || c.After.Is(Special) })
@@ -46,6 +46,16 @@ func (r *Run) write(changes []Change) error {
 		}
 	}
 	return errors.Join(err, r.sync())
+}
+
+// finishFolder sets a folder's attributes from the one above it or, where that may not be opened, as at a confined tool's root, from within.
+func (r *Run) finishFolder(c Change) error {
+	set := func(dir *os.Root, name string) error { return setAttributes(dir, name, c.After) }
+	err := r.in(c, set)
+	if errors.Is(err, fs.ErrPermission) {
+		return r.in(Change{Name: NameOf(c.String() + string(filepath.Separator) + ".")}, set)
+	}
+	return err
 }
 
 // openUp makes the scope's read-only folders writable, until the result is called.
