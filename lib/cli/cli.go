@@ -40,6 +40,8 @@ type Tool struct {
 	// Graceful tools are not ended by the first interrupt: their context is cancelled,
 	// and they stop at a safe point.
 	Graceful bool
+	// DashValues lets a flag's value start with a dash, for a tool whose flags take any text.
+	DashValues bool
 	// CommandVerbs take a command after --, which is kept from the parser and put in Run.Command.
 	CommandVerbs []string
 }
@@ -88,7 +90,7 @@ func (r *Run) parse(flags Flags, args []string) error {
 		formats = append(formats, f.Name)
 	}
 	parser := kong.Must(flags, kong.Name(r.Tool.Name), kong.Help(r.Tool.help), kong.Bind(r.Tool), exactStrings(),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.WithHyphenPrefixedParameters(r.Tool.DashValues),
 		kong.Vars{"version": r.Tool.Name + " " + Version, "formats": strings.Join(formats, ", ")})
 	if dashes := slices.Index(args, "--"); dashes > 0 && slices.ContainsFunc(args[:dashes], func(arg string) bool { return slices.Contains(r.Tool.CommandVerbs, arg) }) {
 		args, r.Command = args[:dashes], args[dashes+1:]
