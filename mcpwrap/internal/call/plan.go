@@ -130,11 +130,12 @@ func (p *plan) pipe(template manifest.Template, applying bool, scratch string) (
 	}
 	if p.tool.Boundary == manifest.Self {
 		access.Read = append(access.Read, settings.ConfigDir(), filepath.Join(settings.ProjectRoot(p.Dir), settings.ProjectFolder))
+		everyRoot := p.tool.Role == "undo" || p.tool.Journal == manifest.Self && slices.Contains(p.tool.Writes, ".")
 		for _, scope := range p.limit.Scopes {
 			if len(scope.Grant) > 0 {
 				access.Read = append(access.Read, scope.Path)
 			}
-			if applying && p.tool.Role == "undo" && len(scope.Grant) > 0 {
+			if applying && everyRoot && len(scope.Grant) > 0 {
 				access.Write = append(access.Write, scope.Path)
 			}
 		}
