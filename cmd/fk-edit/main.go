@@ -23,9 +23,10 @@ func main() {
 			{Purpose: "Rename something everywhere", Command: "fk-find search oldName . | fk-edit replace --old oldName --new newName --all --apply"},
 			{Purpose: "Make many changes as one", Command: "fk-edit batch --apply changes.jsonl"},
 		},
-		Formats:  []cli.Format{{Name: edit.FormatDiff, New: edit.NewDiffFormat}},
-		Show:     edit.Show,
-		Graceful: true,
+		Formats:    []cli.Format{{Name: edit.FormatDiff, New: edit.NewDiffFormat}},
+		Show:       edit.Show,
+		Graceful:   true,
+		DashValues: true,
 	}, &f, func(run *cli.Run) error {
 		if err := boundary.Adopt(); err != nil {
 			return err

@@ -26,7 +26,8 @@ func main() {
 			{Purpose: "Find where a function is defined", Command: "fk-find symbol parseConfig"},
 			{Purpose: "Check the files of the last day for secrets", Command: "fk-find files --newer 1d | fk-privacy"},
 		},
-		Show: new(find.View).Show,
+		DashValues: true,
+		Show:       new(find.View).Show,
 	}, &f, func(run *cli.Run) error {
 		if err := boundary.Adopt(); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,6 +52,7 @@ func (j *job) batch(file string) ([]plan.Operation, error) {
 
 // parseBatch reads JSON objects, one a line or laid out in any other way, or lists of them.
 func parseBatch(text string) (ops []plan.Operation, _ error) {
+	text = regexp.MustCompile("(?m)^```.*").ReplaceAllString(text, "") // models fence what they write
 	in := json.NewDecoder(strings.NewReader(text))
 	for {
 		var value json.RawMessage

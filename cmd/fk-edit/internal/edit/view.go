@@ -3,8 +3,10 @@ package edit
 import (
 	"bufio"
 	"fmt"
+	"os"
 	"strings"
 
+	"fieldkit/lib/cli"
 	"fieldkit/lib/record"
 	"fieldkit/lib/view"
 )
@@ -14,8 +16,12 @@ const FormatDiff = "diff"
 
 // NewDiffFormat writes the diffs for patch. What a diff cannot say goes to standard error.
 func NewDiffFormat(aside func(record.Line)) record.Format {
+	toTerminal := cli.IsTerminal(os.Stdout)
 	return func(w *bufio.Writer, l record.Line) {
 		diff := l.Get("diff").Str
+		if toTerminal {
+			diff = view.SafeBlock(diff)
+		}
 		if l.Type == record.TypeChange {
 			w.WriteString(diff)
 		}
