@@ -107,7 +107,7 @@ func (t *Tree) transfer(op Operation) error {
 	}
 	name := op.To
 	if _, there, _ := t.locate(name, follow); there.is(journal.Folder) || os.IsPathSeparator(name[len(name)-1]) { // an error comes again below
-		name = strings.TrimRight(name, "/"+separator) + separator + filepath.Base(from)
+		name = strings.TrimRightFunc(name, isSeparator) + separator + filepath.Base(from)
 	}
 	to, _, err := t.locate(name, asIs)
 	if err != nil {

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +18,8 @@ const (
 )
 
 const separator = string(filepath.Separator)
+
+func isSeparator(r rune) bool { return r == '/' || r == filepath.Separator }
 
 // outside is the one answer for everything outside the boundary or in a shut folder.
 func outside() error {
@@ -120,7 +121,7 @@ func (t *Tree) start(dir, path string) (string, []string) {
 		}
 		path = path[skip:]
 	}
-	return dir, strings.FieldsFunc(path, func(r rune) bool { return r < 0x80 && os.IsPathSeparator(byte(r)) })
+	return dir, strings.FieldsFunc(path, isSeparator)
 }
 
 // Reach returns the paths at and below which operations are likely to change something.

@@ -198,7 +198,7 @@ func (t *Tree) Name(path string) string {
 			if dir == path {
 				return name
 			}
-			return strings.TrimRight(name, "/"+string(filepath.Separator)) + path[len(dir):]
+			return strings.TrimRightFunc(name, isSeparator) + path[len(dir):]
 		}
 	}
 	return t.Relative(path)

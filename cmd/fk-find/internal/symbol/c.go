@@ -67,9 +67,10 @@ func (p cParser) oldStyleBody(open int) int {
 			return -1
 		}
 	}
+	const longestParameter = 60
 	i := p.after(open)
 	for parameters := (i - open) / 2; parameters > 0 && p.isName(i); parameters-- {
-		if i = p.until(i, len(p.tokens), "; { }"); p.at(i) != ";" {
+		if i = p.until(i, i+longestParameter, "; { }"); p.at(i) != ";" {
 			break
 		} else if i++; p.at(i) == "{" {
 			return i

@@ -8,18 +8,6 @@ func parseJava(text string) []Definition {
 	return p.found
 }
 
-// afterAnnotations passes over @Name and @a.Name(…).
-func (p javaParser) afterAnnotations(i int) int {
-	for p.at(i) == "@" && p.at(i+1) != "interface" {
-		for i += 2; p.at(i) == "." && p.isName(i+1); i += 2 {
-		}
-		if p.at(i) == "(" {
-			i = p.after(i)
-		}
-	}
-	return i
-}
-
 func (p javaParser) startsType(i int) bool {
 	return p.isName(i+1) && p.at(i-1) != "." && (p.is(i, "class interface enum") || p.at(i) == "record" && p.is(i+2, "( <"))
 }

@@ -238,13 +238,7 @@ func (p scriptParser) members(i, end int, parent string) {
 	fields := map[string]bool{}
 	for i < end {
 		first := i
-		for p.at(i) == "@" { // a decorator
-			for i += 2; p.at(i) == "."; i += 2 {
-			}
-			if p.at(i) == "(" {
-				i = p.after(i)
-			}
-		}
+		i = p.afterAnnotations(i)
 		for p.is(i, "* #") || p.is(i, "static async get set public private protected readonly abstract override declare accessor") && !p.is(i+1, "( = ; : ? < ! }") {
 			i++
 		}

@@ -38,7 +38,8 @@ func (p *parser) after(i int) int { return p.closer(i) + 1 }
 
 // until returns the first of the marks from i on, outside brackets, or end.
 func (p *parser) until(i, end int, marks string) int {
-	for ; i < end && !p.is(i, marks); i = p.after(i) {
+	for i < end && !p.is(i, marks) {
+		i = p.after(i)
 	}
 	return min(i, end)
 }
@@ -63,6 +64,20 @@ func (p *parser) afterAngles(i int) int {
 
 // step is after, and passes over <…> too.
 func (p *parser) step(i int) int { return max(p.after(i), p.afterAngles(i)) }
+
+// afterAnnotations passes over @Name and @a.Name(…).
+func (p *parser) afterAnnotations(i int) int {
+	for p.at(i) == "@" && p.at(i+1) != "interface" {
+		i += 2
+		for p.at(i) == "." && p.isName(i+1) {
+			i += 2
+		}
+		if p.at(i) == "(" {
+			i = p.after(i)
+		}
+	}
+	return i
+}
 
 // add notes that the token name is defined by the tokens from first to last.
 func (p *parser) add(name int, kind, parent string, first, last int) {

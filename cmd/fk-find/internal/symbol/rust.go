@@ -37,8 +37,12 @@ func (p rustParser) item(i, end int, parent string, inType bool) int {
 		if word == "static" {
 			kind = Variable
 		}
-		p.add(name, kind, parent, i, p.until(name, end, ";"))
-		return name
+		stop := p.until(name, end, ";")
+		p.add(name, kind, parent, i, stop)
+		for j := name; j < stop; j = p.after(j) {
+			p.within(j, func(from, to int) { p.items(from, to, parent, false) })
+		}
+		return stop
 	case "fn", "struct", "enum", "union", "trait", "type", "mod", "macro", "macro_rules":
 	default:
 		return i
