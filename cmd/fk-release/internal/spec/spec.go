@@ -1,0 +1,157 @@
+// Package spec reads the file that says what a release must pass.
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldkit/cmd/fk-release/internal/platform"
+	"fieldkit/cmd/fk-release/internal/proof"
+	"fieldkit/lib/input"
+	"fieldkit/lib/settings"
+)
+
+const (
+	version        = 1
+	defaultTimeout = time.Hour
+)
+
+// Values of Spec.Claims.
+const (
+	ClaimsAll     = "all"
+	ClaimsBullets = "bullets"
+)
+
+// A Spec's paths have slashes, and start at the top of the repository.
+type Spec struct {
+	Notes         string            `yaml:"notes"`
+	Claims        string            `yaml:"claims"`
+	Build         []Step            `yaml:"build"`
+	Tests         []Step            `yaml:"tests"`
+	Publish       []string          `yaml:"publish"`
+	Env           map[string]string `yaml:"env"`
+	PassEnv       []string          `yaml:"pass_env"`
+	Provers       []proof.Prover    `yaml:"provers"`
+	Leakgate      []string          `yaml:"leakgate"`
+	ExportDiffers []string          `yaml:"export_differs"`
+	History       bool              `yaml:"history"`
+	Remote        string            `yaml:"remote"`
+
+	differing []input.Glob
+}
+
+// A Step is one command of the build, or one test.
+type Step struct {
+	Name      string              `yaml:"name"`
+	Run       []string            `yaml:"run"`
+	Expect    *regexp.Regexp      `yaml:"expect"`
+	Reject    *regexp.Regexp      `yaml:"reject"`
+	Platforms []platform.Platform `yaml:"platforms"`
+	Timeout   time.Duration       `yaml:"timeout"`
+}
+
+// RunsOn reports whether the step is meant for some machine of a platform.
+func (s Step) RunsOn(p platform.Platform) bool {
+	return len(s.Platforms) == 0 || slices.ContainsFunc(s.Platforms, p.Overlaps)
+}
+
+// Parse reads a spec, and refuses one that would check nothing.
+func Parse(file string, data []byte) (*Spec, error) {
+	s := &Spec{Claims: ClaimsAll}
+	if err := settings.Parse(file, data, version, s); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(s.checkSteps(), s.checkPaths(), s.checkRest()); err != nil {
+		return nil, settings.Invalid(file, 0, err.Error(), "the manual of fk-release shows a whole spec")
+	}
+	return s, nil
+}
+
+func (s *Spec) checkSteps() error {
+	if len(s.Tests) == 0 {
+		return errors.New("has no tests")
+	}
+	for i := range s.Build {
+		s.Build[i].Name = cmp.Or(s.Build[i].Name, fmt.Sprint("build-", i+1))
+	}
+	names, validName := map[string]bool{}, regexp.MustCompile(`^[\pL\pN][\pL\pN_./-]*$`)
+	for _, steps := range [][]Step{s.Build, s.Tests} {
+		for i := range steps {
+			step := &steps[i]
+			switch {
+			case !validName.MatchString(step.Name):
+				return fmt.Errorf("the name %q will not do: each test needs one of letters, digits and _ . / -", step.Name)
+			case names[step.Name]:
+				return fmt.Errorf("two steps are named %s", step.Name)
+			case len(step.Run) == 0 || strings.TrimSpace(step.Run[0]) == "":
+				return fmt.Errorf("%s has no command; write it as a list, such as run: [make, test]", step.Name)
+			case step.Expect != nil && step.Expect.MatchString(""):
+				return fmt.Errorf("the expect of %s matches an empty line, so it shows nothing", step.Name)
+			case step.Timeout < 0:
+				return fmt.Errorf("the timeout of %s is negative", step.Name)
+			}
+			names[step.Name], step.Timeout = true, cmp.Or(step.Timeout, defaultTimeout)
+		}
+	}
+	return nil
+}
+
+func (s *Spec) checkPaths() error {
+	if s.Notes == "" {
+		return errors.New("names no release notes; add notes: FILE")
+	}
+	notes := []string{s.Notes}
+	for _, paths := range [][]string{notes, s.Publish, s.Leakgate} {
+		for i, name := range paths {
+			if paths[i] = path.Clean(strings.ReplaceAll(name, `\`, "/")); !filepath.IsLocal(paths[i]) || paths[i] == "." {
+				return fmt.Errorf("%q is no file or folder inside the repository", name)
+			}
+		}
+	}
+	s.Notes = notes[0]
+	for _, pattern := range s.ExportDiffers {
+		glob, err := input.ParseGlob(pattern)
+		if err != nil {
+			return fmt.Errorf("export_differs: %w", err)
+		}
+		s.differing = append(s.differing, glob)
+	}
+	return nil
+}
+
+func (s *Spec) checkRest() error {
+	switch {
+	case s.Claims != ClaimsAll && s.Claims != ClaimsBullets:
+		return fmt.Errorf("claims is %q, and must be all or bullets", s.Claims)
+	case len(s.Leakgate) > 0 && len(s.Publish) == 0:
+		return errors.New("asks for fk-leakgate's PASS, but publishes nothing that it could be for")
+	case strings.HasPrefix(s.Remote, "-"):
+		return fmt.Errorf("%q is no remote", s.Remote)
+	}
+	for _, p := range s.Provers {
+		if err := p.Validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Test returns the test with a name.
+func (s *Spec) Test(name string) (Step, bool) {
+	if i := slices.IndexFunc(s.Tests, func(t Step) bool { return t.Name == name }); i >= 0 {
+		return s.Tests[i], true
+	}
+	return Step{}, false
+}
+
+// MayDiffer reports whether the export need not hold a path as the tag has it.
+func (s *Spec) MayDiffer(name string, folder bool) bool {
+	return slices.ContainsFunc(s.differing, func(g input.Glob) bool { return g.Covers(name, folder) })
+}

@@ -1,0 +1,96 @@
+// Package steps runs the commands of a spec in an export, and judges how they end.
+package steps
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"regexp"
+	"strings"
+	"time"
+
+	"fieldkit/cmd/fk-release/internal/spec"
+	"fieldkit/lib/settings"
+)
+
+// Run runs a step in a folder, with its output to log. The error says why it did not pass.
+func (e Environment) Run(ctx context.Context, step spec.Step, folder string, log io.Writer) error {
+	program, err := e.find(step.Run[0], folder)
+	if err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, step.Timeout)
+	defer cancel()
+	seen := &watcher{step: step, log: log}
+	cmd := exec.CommandContext(limited, program, step.Run[1:]...)
+	cmd.Args[0], cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = step.Run[0], folder, e.in(folder), seen, seen
+	cmd.SysProcAttr, cmd.Cancel = ownGroup(), func() error { return endGroup(cmd.Process) }
+	cmd.WaitDelay = 2 * time.Second // for a child that was left behind with the output open
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("could not start: %s", settings.Cause(err))
+	}
+	err = cmd.Wait()
+	_ = endGroup(cmd.Process) // there is usually nobody left
+	seen.endLine()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case limited.Err() != nil:
+		return fmt.Errorf("was stopped after its timeout of %s", step.Timeout)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay) && seen.last != "":
+		return fmt.Errorf("ended with %w; its last line: %s", err, seen.last)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return fmt.Errorf("ended with %w", err)
+	case seen.rejected != nil:
+		return fmt.Errorf("printed a line that matches reject: %s", *seen.rejected)
+	case step.Expect != nil && !seen.expected:
+		return fmt.Errorf("exited 0, but no line of its output matches expect: %s", step.Expect)
+	}
+	return nil
+}
+
+// A watcher passes output on, and holds each line against a step's patterns.
+type watcher struct {
+	step     spec.Step
+	log      io.Writer
+	line     []byte
+	last     string
+	expected bool
+	rejected *string
+}
+
+const (
+	longestLine  = 1 << 20
+	longestQuote = 200
+)
+
+var colour = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+
+func (w *watcher) Write(p []byte) (int, error) {
+	_, _ = w.log.Write(p) // a closed log changes no result
+	for piece := range bytes.Lines(p) {
+		if w.line = append(w.line, piece...); piece[len(piece)-1] == '\n' || len(w.line) >= longestLine {
+			w.endLine()
+		}
+	}
+	return len(p), nil
+}
+
+func (w *watcher) endLine() {
+	line := bytes.TrimRight(w.line, "\r\n")
+	if bytes.IndexByte(line, 0x1b) >= 0 {
+		line = colour.ReplaceAll(line, nil)
+	}
+	if w.line = w.line[:0]; len(line) == 0 {
+		return
+	}
+	quote := strings.ToValidUTF8(string(line[:min(len(line), longestQuote)]), "")
+	w.last = quote
+	w.expected = w.expected || w.step.Expect != nil && w.step.Expect.Match(line)
+	if w.rejected == nil && w.step.Reject != nil && w.step.Reject.Match(line) {
+		w.rejected = &quote
+	}
+}

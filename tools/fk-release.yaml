@@ -1,0 +1,20 @@
+# check and prove are not offered: they run the project's commands with the owner's home and toolchains.
+version: 1
+tools:
+- name: release_claims
+  description: List the claims in this project's release notes, and those that cite no test and have no waiver. Nothing is run; the owner's fk-release check clears a release.
+  words: [release notes, changelog, claims, ready to publish, ship, tag, proof, waiver, unproven]
+  safety: read-only
+  inputs:
+    tag: {type: string, description: 'The version that is to be tagged, such as v1.2.0.'}
+  run: [fk-release, claims, '--tag={tag}']
+  output: records
+  boundary: self
+  untrusted: true
+  examples:
+  - files:
+      .fieldkit/release.yaml: '{notes: NOTES.md, tests: [{name: unit, run: [make, test]}]}'
+      NOTES.md: "# 1.2.0\n- Twice as fast.\n"
+    args: {tag: v1.2.0}
+    status: findings
+    contains: has no proof and no waiver
