@@ -13,7 +13,7 @@ func (s Suites) Release() {
 	check(os.Mkdir(filepath.Join(project, ".fieldkit"), 0o700))
 	for name, content := range map[string]string{
 		".fieldkit/release.yaml":  "{notes: NOTES.md, tests: [{name: present, run: [ls, NOTES.md]}]}",
-		".fieldkit/privacy.yaml":  "allow: [{rule: personal, reason: not ours}, {rule: secret, reason: not ours}]",
+		".fieldkit/privacy.yaml":  "{allow: [{rule: personal, reason: not ours}], exclude: [{path: '*.a', reason: broken on purpose}]}",
 		".fieldkit/refcheck.yaml": "exclude: ['*.go']",
 		"NOTES.md":                "# 1.0\n- It is there. <!-- proof: present -->\n",
 	} {

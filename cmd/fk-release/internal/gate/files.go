@@ -98,6 +98,8 @@ func (v inventory) differences(other inventory) []string {
 	return slices.DeleteFunc(both.names(), func(name string) bool { return v[name] == other[name] })
 }
 
+const fixMissing = "build the release in the working tree, as the spec does, and check again"
+
 type fileRecord struct {
 	record.File
 	SHA256 string `json:"sha256"`
@@ -131,7 +133,7 @@ func (c *check) judgeFiles() (string, error) {
 		}
 	}
 	c.refuseEach("untested-file", extra, "would be published, but the tag's build does not make it", "remove it; add signatures after the check")
-	c.refuseEach("missing-file", absent, "was built and tested, but is not here to be published", "build the release in the working tree, as the spec does")
+	c.refuseEach("missing-file", absent, "was built and tested, but is not here to be published", fixMissing)
 	for _, name := range c.published.names() {
 		if a := c.published[name]; a.unread != "" {
 			c.refuse(record.RuleNotScanned, name, "cannot be compared: "+a.unread, "publish plain files that you may read")

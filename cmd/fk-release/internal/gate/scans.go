@@ -3,6 +3,7 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,6 +117,9 @@ func (c *check) judgePrivacy() (evidence string, err error) {
 	if c.published, err = takeInventory(c.repo.Top, c.spec.Publish, c.scanned); err != nil {
 		return "", err
 	}
+	if err := c.usePrivacySettings(); err != nil {
+		return "", err
+	}
 	// The owner's settings may add terms and rules, but may excuse nothing: only the tag can.
 	none, err := c.folder("no-settings")
 	if err != nil {
@@ -142,4 +146,25 @@ func (c *check) judgePrivacy() (evidence string, err error) {
 		}
 	}
 	return evidence, nil
+}
+
+// usePrivacySettings puts the spec's own settings where fk-privacy looks. The usual ones move aside, and are still scanned.
+func (c *check) usePrivacySettings() error {
+	const usual = settings.ProjectFolder + "/privacy.yaml"
+	if c.spec.Privacy == "" {
+		return nil
+	}
+	data, err := c.tagged(c.spec.Privacy)
+	if err != nil {
+		return nil // tagged has given the reason
+	}
+	root, err := os.OpenRoot(c.scanned)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.Rename(usual, usual+".usual"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return root.WriteFile(usual, data, 0o600)
 }

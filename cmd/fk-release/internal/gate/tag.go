@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 
 	"fieldkit/lib/input"
@@ -35,6 +36,11 @@ func (c *check) judgeTag() (string, error) {
 		}
 	}
 	c.refuseEach("dirty-tree", dirty, "is not committed, so the release does not have it as you see it", "commit it and tag that commit, or remove it, or have git ignore it")
+	for _, name := range c.spec.Publish { // said now, since the tests may take long
+		if _, err := os.Lstat(c.path(name)); err != nil {
+			c.refuse("missing-file", name, "is to be published, but is not here", fixMissing)
+		}
+	}
 	earlier, err := c.clearance()
 	if err != nil {
 		return "", err

@@ -41,6 +41,7 @@ type Spec struct {
 	Provers       []proof.Prover    `yaml:"provers"`
 	Leakgate      []string          `yaml:"leakgate"`
 	ExportDiffers []string          `yaml:"export_differs"`
+	Privacy       string            `yaml:"privacy"`
 	History       bool              `yaml:"history"`
 	Remote        string            `yaml:"remote"`
 
@@ -107,15 +108,20 @@ func (s *Spec) checkPaths() error {
 	if s.Notes == "" {
 		return errors.New("names no release notes; add notes: FILE")
 	}
-	notes := []string{s.Notes}
-	for _, paths := range [][]string{notes, s.Publish, s.Leakgate} {
-		for i, name := range paths {
-			if paths[i] = path.Clean(strings.ReplaceAll(name, `\`, "/")); !filepath.IsLocal(paths[i]) || paths[i] == "." {
-				return fmt.Errorf("%q is no file or folder inside the repository", name)
-			}
+	names := []*string{&s.Notes}
+	if s.Privacy != "" {
+		names = append(names, &s.Privacy)
+	}
+	for _, list := range [][]string{s.Publish, s.Leakgate} {
+		for i := range list {
+			names = append(names, &list[i])
 		}
 	}
-	s.Notes = notes[0]
+	for _, name := range names {
+		if *name = path.Clean(strings.ReplaceAll(*name, `\`, "/")); !filepath.IsLocal(*name) || *name == "." {
+			return fmt.Errorf("%q is no file or folder inside the repository", *name)
+		}
+	}
 	for _, pattern := range s.ExportDiffers {
 		glob, err := input.ParseGlob(pattern)
 		if err != nil {
