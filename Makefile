@@ -16,7 +16,7 @@ PREFIX ?= /usr/local
 # The race detector needs a C compiler; without one the tests run without it.
 RACE ?= $(if $(filter 1,$(shell $(GO) env CGO_ENABLED)),-race)
 
-.PHONY: install uninstall dist all test lint bench repro demo clean help FORCE
+.PHONY: install uninstall dist all test lint bench repro release-check demo clean help FORCE
 
 all: $(BINARIES) ## build every tool into bin/ (or one: make bin/fk-NAME)
 
@@ -44,6 +44,9 @@ bench: all ## measure each tool beside its peer (BENCH=privacy picks some)
 
 repro: bin/fk-repro ## build every tool twice, in different surroundings, and compare
 	bin/fk-repro --format text --build --artifact bin -- $(MAKE) all
+
+release-check: $(addprefix bin/,fk-release fk-privacy fk-read fk-refcheck fk-repro) ## after git tag and make dist: may TAG=v0.1.0 and dist/ be published?
+	bin/fk-release check --format text $(if $(TAG),--tag='$(TAG)') .fieldkit/release.yaml
 
 demo: bin/fk-deliver bin/fk-scrub bin/fk-read bin/fk-privacy ## ask whether a sample document is safe to send (it is not)
 	@bin/fk-deliver --format text testdata/report.docx; test $$? -eq 3
