@@ -54,6 +54,8 @@ func members(data []byte, limits Limits) (string, error) {
 		text, err := io.ReadAll(content)
 		if e.Name != "" {
 			got.WriteString(e.Name + "=" + string(text))
+		} else if Detect(text) != "" {
+			got.WriteString(e.Note + " would be opened again")
 		}
 		return err
 	})

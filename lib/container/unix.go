@@ -19,6 +19,7 @@ const (
 	arHeaderSize   = 60
 	cpioHeaderSize = 110
 	rpmLeadSize    = 96
+	rpmMagic       = "\xed\xab\xee\xdb"
 	maxName        = 64 << 10
 	maxNameTable   = 16 << 20
 )
