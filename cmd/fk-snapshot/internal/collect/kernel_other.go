@@ -1,0 +1,5 @@
+//go:build !linux && !windows
+
+package collect
+
+func madeByKernel(int) bool { return false }

@@ -1,0 +1,124 @@
+package lifecycle
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldkit/cmd/fk-snapshot/internal/collect"
+	"fieldkit/cmd/fk-snapshot/internal/compare"
+	"fieldkit/cmd/fk-snapshot/internal/store"
+	"fieldkit/lib/input"
+	"fieldkit/lib/settings"
+)
+
+const (
+	version        = 1
+	defaultTimeout = 10 * time.Minute
+)
+
+type spec struct {
+	collect.Request `yaml:",inline"`
+	Install         [][]string    `yaml:"install"`
+	Check           [][]string    `yaml:"check"`
+	Uninstall       [][]string    `yaml:"uninstall"`
+	Allow           []allowance   `yaml:"allow"`
+	Timeout         time.Duration `yaml:"timeout"`
+
+	// folder is where the commands run.
+	folder string
+}
+
+// An allowance accepts what is left at a path, or under a name such as a package's.
+type allowance struct {
+	Path   string `yaml:"path"`
+	Name   string `yaml:"name"`
+	Reason string `yaml:"reason"`
+
+	glob input.Glob
+}
+
+// bookkeeping is what any installation changes, however tidy the package.
+const bookkeeping = `/var/lib/dpkg /var/lib/apt /var/cache/apt /var/cache/debconf /var/log/apt /var/log/dpkg.log /var/log/alternatives.log
+	/var/lib/rpm /usr/lib/sysimage /var/lib/dnf /var/cache/dnf /var/log/dnf*.log /var/lib/pacman /var/cache/pacman /var/log/pacman.log /lib/apk/db
+	/etc/ld.so.cache /var/cache/ldconfig /var/cache/man`
+
+func load(file string) (*spec, error) {
+	s := &spec{}
+	invalid := func(why string) error {
+		return settings.Invalid(file, 0, why, "a spec has install, check and uninstall, each a list of commands such as [[dpkg, -i, app.deb]]")
+	}
+	if found, err := settings.Load(file, version, s); err != nil {
+		return nil, err
+	} else if !found {
+		return nil, invalid("does not exist")
+	}
+	for _, p := range s.phases() {
+		if len(p.commands) == 0 || slices.ContainsFunc(p.commands, func(argv []string) bool { return len(argv) == 0 || argv[0] == "" }) {
+			return nil, invalid("has no command, or an empty one, under " + p.name)
+		}
+	}
+	if s.Timeout = cmp.Or(s.Timeout, defaultTimeout); s.Timeout < 0 {
+		return nil, invalid("has a negative timeout")
+	}
+	for i := range s.Allow {
+		if err := s.Allow[i].prepare(); err != nil {
+			return nil, settings.Invalid(file, 0, err.Error(), "write it as {path: /var/log/app, reason: logs are kept}")
+		}
+	}
+	folder, err := filepath.Abs(filepath.Dir(file))
+	if s.folder = folder; filepath.Base(folder) == settings.ProjectFolder {
+		s.folder = filepath.Dir(folder)
+	}
+	return s, err
+}
+
+func (a *allowance) prepare() (err error) {
+	if a.Reason == "" || (a.Path == "") == (a.Name == "") {
+		return fmt.Errorf("the entry %s under allow needs a reason, and either a path or a name", cmp.Or(a.Path, a.Name, a.Reason))
+	} else if a.Path != "" {
+		a.glob, err = input.ParseGlob(a.Path)
+	} else {
+		_, err = path.Match(a.Name, "")
+	}
+	return err
+}
+
+func (a allowance) covers(c compare.Change) bool {
+	if a.Name != "" {
+		matches, _ := path.Match(a.Name, c.Name) // prepare has tried the pattern
+		return c.Name != "" && (matches || a.Name == c.Name)
+	}
+	// A package or a port is not excused by where it is listed.
+	return c.Collector != store.Packages && c.Collector != store.Ports &&
+		a.glob.Covers(strings.TrimPrefix(c.Inside, "/"), cmp.Or(c.After, c.Before).Kind == store.Folder)
+}
+
+func builtIn() (allowances []allowance) {
+	for pattern := range strings.FieldsSeq(bookkeeping) {
+		glob, _ := input.ParseGlob(pattern) // they are sound
+		allowances = append(allowances, allowance{Path: pattern, Reason: "the package manager's own records", glob: glob})
+	}
+	return allowances
+}
+
+// excuse returns the reason to accept a change, or "".
+func excuse(allowances []allowance, c compare.Change) string {
+	if i := slices.IndexFunc(allowances, func(a allowance) bool { return a.covers(c) }); i >= 0 {
+		return allowances[i].Reason
+	}
+	return ""
+}
+
+type phase struct {
+	name     string
+	commands [][]string
+}
+
+func (s *spec) phases() [3]phase {
+	return [3]phase{{"install", s.Install}, {"check", s.Check}, {"uninstall", s.Uninstall}}
+}
