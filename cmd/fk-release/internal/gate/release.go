@@ -194,13 +194,13 @@ func (r *release) refuseEach(rule string, names []string, message, fix string) {
 	}
 }
 
-// folder returns a place in the scratch folder. It is named as the project is, since builds may mind.
+// folder returns a place in the scratch folder.
 func (r *release) folder(purpose string) (string, error) {
 	scratch, err := r.run.Scratch()
 	if err == nil {
 		scratch, err = input.Resolve(scratch)
 	}
-	return filepath.Join(scratch, purpose, filepath.Base(r.repo.Top)), err
+	return filepath.Join(scratch, purpose), err
 }
 
 // unlock lets the scratch folder be removed although a build made parts of it read-only.

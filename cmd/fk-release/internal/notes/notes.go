@@ -46,7 +46,7 @@ var (
 	waiver   = regexp.MustCompile(`(?i)\(unproven: *([^\s()]+(?: [^\s()]+)+) *\)`)
 	tag      = regexp.MustCompile(`</?[A-Za-z][^>]*>`)
 	// A list that is not Markdown's is a list to the reader all the same.
-	otherBullet = regexp.MustCompile(`(?im)<(?:li|tr|dd|p)\b[^>]*>|(?:^|<br */?>)[ \t]*[•◦▪‣●–—✓✔✅]`)
+	otherBullet = regexp.MustCompile(`(?im)<(?:li|tr|dd|p)\b[^>]*>|(?:^|<br */?>)[ \t]*(?:[•◦▪‣●–—✓✔✅]|[-*+] )`)
 )
 
 type reader struct {
@@ -57,7 +57,7 @@ type reader struct {
 }
 
 func readBlocks(data []byte) []block {
-	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decode.String(data))
+	content := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(decode.String(data))
 	r := reader{source: []byte(content)}
 	offset := 0
 	for line := range strings.Lines(content) {

@@ -32,6 +32,8 @@ func TestClaims(t *testing.T) {
 		"- a\n- <!-- proof: x -->":                                "2 a",
 		"- a\n  - b <!-- proof: x -->":                            "2 a; 3 b cites[x]",
 		"- a <!-- proof: x -->\n\n  b":                            "2 a cites[x]; 4 b",
+		"- a <!-- proof: x -->\n  -\u00a0b":                       "2 a cites[x]; 3 b",
+		"- a <!-- proof: x -->\n        - b":                      "2 a cites[x]; 3 b",
 		"> * a":                                                   "2 a",
 		"- `<!-- proof: x -->`":                                   "2 <!-- proof: x -->",
 		"- a (unproven: no machine)":                              "2 a (unproven: no machine) waived",

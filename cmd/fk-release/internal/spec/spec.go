@@ -107,6 +107,8 @@ func (s *Spec) checkSteps() error {
 func (s *Spec) checkPaths() error {
 	if s.Notes == "" {
 		return errors.New("names no release notes; add notes: FILE")
+	} else if ending := strings.ToLower(path.Ext(s.Notes)); ending != ".md" && ending != ".markdown" {
+		return fmt.Errorf("the notes %s must be Markdown, in a file that ends in .md", s.Notes)
 	}
 	names := []*string{&s.Notes}
 	if s.Privacy != "" {
