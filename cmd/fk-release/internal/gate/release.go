@@ -3,7 +3,7 @@
 package gate
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
@@ -87,7 +87,7 @@ func open(run *cli.Run, t Target) (*release, error) {
 }
 
 func (r *release) findTag(name string) (found bool, err error) {
-	const fix = "commit the spec and the notes, tag that commit (git tag -a v1.2.0 -m v1.2.0), and check again"
+	fix := "commit the spec and the notes, tag that commit (" + view.Command([]string{"git", "tag", "-a", cmp.Or(name, "VERSION"), "-m", cmp.Or(name, "VERSION")}) + "), and check again"
 	if name == "" {
 		switch names := r.repo.TagsAtHead(); len(names) {
 		case 0:
@@ -116,7 +116,7 @@ func (r *release) tagged(name string) ([]byte, error) {
 	case !inTag:
 		r.refuse("not-in-tag", name, "is not in the tag "+r.tag.Name, "commit it, and tag that commit")
 		return working, err
-	case err != nil || !bytes.Equal(working, data) && plain(working) != plain(data):
+	case err != nil || plain(working) != plain(data):
 		r.refuse("edited-after-tag", name, "is not as the tag has it; the tag's copy was used", "take the edit back, or commit it and tag that commit")
 	}
 	return data, nil

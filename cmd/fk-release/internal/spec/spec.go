@@ -29,7 +29,7 @@ const (
 	ClaimsBullets = "bullets"
 )
 
-// A Spec's paths have slashes, and start at the top of the repository.
+// A Spec is what a release must pass. Its paths have slashes, and start at the top of the repository.
 type Spec struct {
 	Notes         string            `yaml:"notes"`
 	Claims        string            `yaml:"claims"`

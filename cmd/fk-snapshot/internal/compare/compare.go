@@ -110,9 +110,9 @@ func scopes(before, after *store.Reader, emit func(record.Record)) (common bool)
 		case inBefore && inAfter:
 			common = true
 		case inBefore || inAfter:
-			emit(notScanned{record.NotScanned(record.Place{}, collector+" were collected for only one of the snapshots, and are not compared", fix), collector})
+			emit(notScanned{record.NotScanned(record.Place{}, "the "+collector+" collector was chosen for only one snapshot, so nothing of it is compared", fix), collector})
 		default:
-			emit(skip{record.Skip{Reason: collector + " were not collected"}, collector})
+			emit(skip{record.Skip{Reason: "the " + collector + " collector was not chosen"}, collector})
 		}
 	}
 	for _, pair := range [][2]*store.Reader{{before, after}, {after, before}} {
