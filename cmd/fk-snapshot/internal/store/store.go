@@ -50,8 +50,11 @@ func Home() (string, error) {
 	return filepath.Join(state, "snapshots"), err
 }
 
-// Names returns the named snapshots.
+// Names returns the named snapshots. Within a boundary there are none.
 func Names() (names []string) {
+	if os.Getenv(boundary.Variable) != "" {
+		return nil
+	}
 	home, _ := Home()
 	entries, _ := os.ReadDir(home) // it is made by the first snapshot
 	for _, entry := range entries {
@@ -63,9 +66,13 @@ func Names() (names []string) {
 }
 
 // Locate returns the file of a snapshot, on which the boundary must grant a right.
-// A name with a slash, or with the extension, is a file already.
+// A name with a slash, or with the extension, is a file already; within a boundary, every name is.
 func Locate(name, right string) (file string, err error) {
-	if file = name; filepath.Base(name) == name && !strings.HasSuffix(name, extension) {
+	limit, err := boundary.FromEnv()
+	if err != nil {
+		return "", err
+	}
+	if file = name; limit == nil && filepath.Base(name) == name && !strings.HasSuffix(name, extension) {
 		if !regexp.MustCompile(`^[\pL\pN_][\pL\pN\pM_.+@ -]*$`).MatchString(name) {
 			return "", record.Usage(fmt.Sprintf("%q cannot name a snapshot", name), "use letters, digits and _ . + @ -, or give a file such as ./before.snapshot")
 		}
@@ -74,10 +81,7 @@ func Locate(name, right string) (file string, err error) {
 		}
 		file = filepath.Join(file, name+extension)
 	}
-	limit, err := boundary.FromEnv()
-	if err == nil {
-		_, err = limit.Check(file, right)
-	}
+	_, err = limit.Check(file, right)
 	return file, err
 }
 
