@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"fmt"
+	"time"
+
+	"fieldkit/cmd/fk-stage/internal/proof"
+	"fieldkit/lib/record"
+	"fieldkit/lib/view"
+)
+
+// The four answers.
+const (
+	answerDo         = "DO"
+	answerBlocked    = "BLOCKED"
+	answerCannotHere = "CANNOT HERE"
+	answerDone       = "DONE"
+)
+
+// The states of a stage record.
+const (
+	stateDone       = "done"
+	stateDue        = "due"
+	stateRunning    = "running"
+	stateRepairing  = "repairing"
+	stateFailed     = "failed"
+	stateBlocked    = "blocked"
+	stateCannotHere = "cannot-here"
+	stateWaiting    = "waiting"
+)
+
+// The rules of our findings, beside those of package launch.
+const (
+	ruleNotDone        = "not-done"
+	rulePlatform       = "wrong-platform"
+	ruleMissingProgram = "missing-program"
+	ruleMissingInput   = "missing-input"
+	ruleCheck          = "check-failed"
+	ruleInputsChanged  = "inputs-changed"
+	ruleUndone         = "undone"
+	ruleRepair         = "repair-failed"
+	ruleOwner          = "needs-owner"
+	ruleBusy           = "busy"
+)
+
+const typeStage = "stage"
+
+type stageRecord struct {
+	Pipeline string   `json:"pipeline"`
+	Stage    string   `json:"stage"`
+	State    string   `json:"state"`
+	Reason   string   `json:"reason,omitempty"`
+	Command  []string `json:"command,omitempty"`
+	Owner    bool     `json:"owner,omitempty"`
+	// Skipped is set by run for a stage whose proof held.
+	Skipped bool      `json:"skipped,omitempty"`
+	Attempt int       `json:"attempt,omitempty"`
+	Time    time.Time `json:"time,omitzero"`
+	Seconds float64   `json:"seconds,omitempty"`
+	Log     string    `json:"log,omitempty"`
+}
+
+func (stageRecord) RecordType() string { return typeStage }
+
+func (e *engine) describe(st *standing) stageRecord {
+	s := stageRecord{Pipeline: e.Name, Stage: st.Name, State: st.state, Reason: st.reason, Command: st.Run.Words(), Owner: st.Owner}
+	if r := st.record; st.state == stateDone || st.state == stateFailed || st.state == stateRunning {
+		s.Attempt, s.Time, s.Seconds, s.Log = r.Attempt, r.Time, r.Seconds, e.store.Log(st.Name)
+	}
+	return s
+}
+
+type finding struct {
+	record.Finding
+	Stage string `json:"stage,omitempty"`
+	// Excerpt is the end of the log, when nothing better explains a failure.
+	Excerpt string `json:"excerpt,omitempty"`
+}
+
+func found(stage, rule, message, fix string) finding {
+	return finding{Finding: record.Finding{Rule: rule, Severity: record.SeverityError, Message: message, Fix: fix}, Stage: stage}
+}
+
+type verdict struct {
+	answer, stage, why string
+	next               []string
+}
+
+// answer gives the verdict for the first stage that is not done, with its findings.
+func (e *engine) answer(st *standing) {
+	if st == nil {
+		e.verdict = verdict{answer: answerDone, why: fmt.Sprintf("%s proven in %s", view.Count(len(e.Stages), "stage"), e.Name)}
+		if len(e.flags.Set) > 0 {
+			e.verdict.why += ", with " + view.Command(e.flags.Set)
+		}
+		return
+	}
+	e.verdict = verdict{answer: answerBlocked, stage: st.Name, why: st.reason, next: e.command("run")}
+	switch o := st.obstacle; {
+	case o != nil:
+		if e.run.Out.Emit(found(st.Name, o.rule, o.why, o.fix)); o.state == stateCannotHere {
+			e.verdict.answer = answerCannotHere
+		}
+	case st.state == stateFailed:
+		for _, f := range st.record.Findings {
+			e.run.Out.Emit(record.Line{Type: record.TypeFinding, JSON: string(f)})
+		}
+		e.verdict.next = e.command("log", st.Name)
+	case st.Owner:
+		e.verdict.why = "it waits for the owner"
+		e.run.Out.Emit(found(st.Name, ruleOwner, "only the owner, at a terminal, can approve stage "+st.Name, "stop, and ask the owner to run: "+view.Command(e.verdict.next)))
+	default:
+		e.verdict.answer = answerDo
+		e.run.Out.Emit(found(st.Name, ruleNotDone, st.reason, view.Command(e.verdict.next)))
+	}
+}
+
+func (e *engine) answerBusy() {
+	e.verdict = verdict{answer: answerBlocked, why: proof.ErrBusy.Error(), next: e.command("next")}
+	for _, s := range e.Stages {
+		if r, _ := e.load(s); r != nil && r.Result == proof.Started && e.verdict.stage == "" {
+			e.verdict.stage = s.Name
+		}
+	}
+	e.run.Out.Emit(found(e.verdict.stage, ruleBusy, e.verdict.why, "wait for it to end, and ask again"))
+}
+
+type summary struct {
+	record.Summary
+	Answer   string `json:"answer"`
+	Pipeline string `json:"pipeline"`
+	Stage    string `json:"stage,omitempty"`
+	// Source is the project's pipeline file, and absent for a shipped one.
+	Source string `json:"source,omitempty"`
+}
+
+func (e *engine) conclude(s record.Summary) record.Record {
+	v := e.verdict
+	if s.Next, s.Message = v.next, v.answer+": "+v.why; v.stage != "" {
+		s.Message = fmt.Sprintf("%s: stage %s: %s", v.answer, v.stage, v.why)
+	}
+	concluded := summary{Summary: s, Answer: v.answer, Pipeline: e.flags.Name, Stage: v.stage}
+	if e.Pipeline != nil {
+		concluded.Source = e.Path
+	}
+	return concluded
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"fieldkit/cmd/fk-stage/internal/launch"
+	"fieldkit/cmd/fk-stage/internal/pipeline"
+	"fieldkit/cmd/fk-stage/internal/proof"
+	"fieldkit/lib/boundary"
+	"fieldkit/lib/journal"
+	"fieldkit/lib/record"
+)
+
+// leftovers returns the stage's outputs that exist, and whether they are just what an attempt left.
+func (e *engine) leftovers(s *pipeline.Stage, latest *proof.Record) (paths []string, ours bool, err error) {
+	for _, out := range s.Outputs {
+		// An output that is a link is removed, not what it leads to.
+		folder, err := journal.Resolve(filepath.Dir(e.Abs(out)))
+		if err != nil {
+			return nil, false, err
+		}
+		path := filepath.Join(folder, filepath.Base(out))
+		if _, err := os.Lstat(path); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 || latest == nil {
+		return paths, false, nil
+	}
+	files, _, err := e.outputs(s)
+	ours = err == nil && files.Sum() == latest.Outputs
+	for _, path := range paths {
+		_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, err error) error {
+			// Hashes leave out a repository, and someone may have committed to it.
+			ours = ours && err == nil && entry.Name() != ".git"
+			return nil
+		})
+	}
+	return paths, ours, nil
+}
+
+func (e *engine) previewClearing(s *pipeline.Stage) error {
+	latest, err := e.load(s)
+	if err != nil {
+		return err
+	}
+	paths, ours, err := e.leftovers(s, latest)
+	if !ours {
+		e.reportClearing(paths, "")
+	}
+	return err
+}
+
+func (e *engine) reportClearing(paths []string, run string) {
+	for _, path := range paths {
+		e.run.Out.Emit(record.Change{Place: record.Place{Path: pipeline.Shown(path)}, Action: "delete", Applied: run != "", Run: run})
+	}
+}
+
+// clearOutputs removes a stage's outputs, so that none from an earlier time can
+// pass for new, and makes the folders that hold them.
+func (e *engine) clearOutputs(s *pipeline.Stage, latest *proof.Record) error {
+	paths, ours, err := e.leftovers(s, latest)
+	for _, path := range paths {
+		if err == nil && e.limit != nil {
+			_, err = e.limit.Check(path, boundary.Delete)
+		}
+	}
+	switch {
+	case err != nil || len(paths) == 0:
+	case ours || launch.Wrapped():
+		err = removeAll(paths)
+	default:
+		err = e.removeReversibly(paths)
+	}
+	for _, out := range s.Outputs {
+		if err == nil {
+			err = os.MkdirAll(filepath.Dir(e.Abs(out)), 0o777)
+		}
+	}
+	return err
+}
+
+func removeAll(paths []string) (err error) {
+	for _, path := range paths {
+		err = cmp.Or(err, os.RemoveAll(path))
+	}
+	return err
+}
+
+func (e *engine) removeReversibly(paths []string) error {
+	j, err := journal.Open()
+	if err != nil {
+		return err
+	}
+	run, err := j.Begin(e.run.Context, journal.Meta{Tool: e.run.Tool.Name, Command: e.command("run")}, paths)
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	if err := run.Watch(); err != nil {
+		return err
+	}
+	err = removeAll(paths)
+	if _, commitErr := run.Commit(); err != nil || commitErr != nil {
+		return cmp.Or(err, commitErr)
+	}
+	e.reportClearing(paths, run.ID)
+	return nil
+}
