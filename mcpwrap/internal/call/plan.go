@@ -44,6 +44,11 @@ func (s *Session) plan(t *manifest.Tool, given map[string]manifest.Values) (*pla
 		p.reads = append(p.reads, s.place(path))
 	}
 	for _, path := range t.Writes {
+		if strings.HasPrefix(path, "$STATE/") { // only what exists can be granted
+			if err := os.MkdirAll(s.place(path), 0o700); err != nil {
+				return nil, err
+			}
+		}
 		p.writes = append(p.writes, s.place(path))
 	}
 	return p, nil

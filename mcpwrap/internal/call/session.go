@@ -199,8 +199,12 @@ func (s *Session) exposes(t *manifest.Tool, dir string) bool {
 	})
 }
 
-// place resolves a path of a manifest's own: ~ is the owner's home, and a relative one starts at the first root.
+// place resolves a path of a manifest's own: ~ is the owner's home, $STATE/NAME a
+// tool's own part of the state folder, and a relative one starts at the first root.
 func (s *Session) place(path string) string {
+	if name, ok := strings.CutPrefix(path, "$STATE/"); ok {
+		path = filepath.Join(s.State, name)
+	}
 	if rest, ok := strings.CutPrefix(path, "~"); ok {
 		home, _ := os.UserHomeDir() // without one it is a path that does not exist
 		path = home + rest
