@@ -6,4 +6,7 @@ import (
 	"fieldkit/lib/scripttest"
 )
 
-func TestScripts(t *testing.T) { scripttest.Run(t, "fk-stage") }
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	scripttest.Run(t, "fk-stage")
+}
