@@ -10,4 +10,5 @@ packages:
   fk-release: {depends: [fk-privacy, fk-refcheck, git], recommends: [fk-leakgate, fk-read, fk-repro]}
   fk-scrub: {recommends: [fk-undo]}
   fk-sweep: {recommends: [fk-undo, git]}
+  fk-stage: {recommends: [fk-deliver, fk-repro, fk-thermal, fk-triage, fk-undo]}
   mcpwrap: {recommends: [fk-privacy, fk-undo]}
