@@ -31,7 +31,10 @@ type Cache struct {
 	mu      sync.Mutex
 	entries map[stamp]entry
 	grown   bool
+	buffers sync.Pool
 }
+
+type buffer [64 << 10]byte
 
 type entry struct {
 	sum  [sha256.Size]byte
@@ -42,6 +45,7 @@ type entry struct {
 func NewCache(data []byte) *Cache {
 	const size = len(stamp{}) + sha256.Size
 	c := &Cache{entries: make(map[stamp]entry, len(data)/size)}
+	c.buffers.New = func() any { return new(buffer) }
 	for ; len(data) >= size; data = data[size:] {
 		c.entries[stamp(data)] = entry{sum: [sha256.Size]byte(data[len(stamp{}):])}
 	}

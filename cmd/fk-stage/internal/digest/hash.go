@@ -70,16 +70,19 @@ func (c *Cache) Hash(ctx context.Context, s Selection) (Files, error) {
 	}
 	files, errs := make(Files, len(met)), make([]error, len(met))
 	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(met)) {
-		workers.Go(func() {
-			buffer := make([]byte, 64<<10)
-			for i := next.Add(1) - 1; i < int64(len(met)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				files[i].Name = met[i].name
-				files[i].State, errs[i] = c.state(ctx, met[i], buffer)
-			}
-		})
+	work := func() {
+		buffer := c.buffers.Get().(*buffer)
+		defer c.buffers.Put(buffer)
+		for i := next.Add(1) - 1; i < int64(len(met)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+			files[i].Name = met[i].name
+			files[i].State, errs[i] = c.state(ctx, met[i], buffer[:])
+		}
 	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(met)) - 1 {
+		workers.Go(work)
+	}
+	work()
 	workers.Wait()
 	for _, err := range errs {
 		if err != nil {

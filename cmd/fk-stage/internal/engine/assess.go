@@ -123,13 +123,13 @@ func (e *engine) unfit(s *pipeline.Stage) *obstacle {
 
 // surroundings lists what shapes the stage's work and is not among its files.
 func (e *engine) surroundings(s *pipeline.Stage) (list digest.Files, err error) {
-	if o := e.unfit(s); o != nil {
-		return nil, o
+	if !s.RunsHere() {
+		return nil, e.unfit(s)
 	}
 	for _, program := range programs(s) {
 		found, err := e.site(s, "").Find(program)
 		if err != nil {
-			return nil, &obstacle{stateBlocked, ruleMissingProgram, "the program " + err.Error(), "make it and let it be executed, or correct its path"}
+			return nil, cmp.Or(e.unfit(s), &obstacle{stateBlocked, ruleMissingProgram, "the program " + err.Error(), "make it and let it be executed, or correct its path"})
 		}
 		files, err := e.hash(digest.Selection{Entries: []string{found}})
 		if info, statErr := os.Stat(found); err != nil && statErr == nil { // some programs may be run but not read

@@ -14,7 +14,7 @@ import (
 	"fieldkit/lib/record"
 )
 
-// leftovers returns the stage's outputs that exist, and whether they are just what an attempt left.
+// leftovers returns the stage's outputs that exist, and whether they hold nothing but what an attempt left.
 func (e *engine) leftovers(s *pipeline.Stage, latest *proof.Record) (paths []string, ours bool, err error) {
 	for _, out := range s.Outputs {
 		// An output that is a link is removed, not what it leads to.
@@ -27,19 +27,20 @@ func (e *engine) leftovers(s *pipeline.Stage, latest *proof.Record) (paths []str
 			paths = append(paths, path)
 		}
 	}
-	if len(paths) == 0 || latest == nil {
-		return paths, false, nil
-	}
-	files, _, err := e.outputs(s)
-	ours = err == nil && files.Sum() == latest.Outputs
+	empty, hashable := true, true
 	for _, path := range paths {
 		_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, err error) error {
 			// Hashes leave out a repository, and someone may have committed to it.
-			ours = ours && err == nil && entry.Name() != ".git"
+			hashable = hashable && err == nil && entry.Name() != ".git"
+			empty = empty && hashable && entry.IsDir()
 			return nil
 		})
 	}
-	return paths, ours, nil
+	if empty || !hashable || latest == nil {
+		return paths, empty, nil
+	}
+	files, _, err := e.outputs(s)
+	return paths, err == nil && len(files) > 0 && files.Sum() == latest.Outputs, nil
 }
 
 func (e *engine) previewClearing(s *pipeline.Stage) error {

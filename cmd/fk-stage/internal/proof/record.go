@@ -69,7 +69,7 @@ func (s *Store) Save(stage string, r *Record) error {
 	if err != nil {
 		return err
 	}
-	return s.Write(stage+".proof", append(body, '\n'))
+	return replace(s.Path(stage+".proof"), s.sealed(stage+".proof", append(body, '\n')))
 }
 
 // SaveList keeps the files behind one of a record's hashes. A list only ever explains a difference.

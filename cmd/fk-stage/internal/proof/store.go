@@ -120,9 +120,13 @@ func (s *Store) seal(name string, body []byte) []byte {
 	return fmt.Appendf(nil, "%s%x", header, mac.Sum(nil))
 }
 
-// Write seals and stores a file.
+func (s *Store) sealed(name string, body []byte) []byte {
+	return append(append(s.seal(name, body), '\n'), body...)
+}
+
+// Write stores a file that no proof depends on. If a crash cuts it short, its seal fails.
 func (s *Store) Write(name string, body []byte) error {
-	return replace(s.Path(name), append(append(s.seal(name, body), '\n'), body...))
+	return unusable(os.WriteFile(s.Path(name), s.sealed(name, body), 0o600))
 }
 
 // Read returns the body of a sealed file, or nil if there is none.
