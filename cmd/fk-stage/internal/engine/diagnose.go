@@ -86,9 +86,10 @@ func (e *engine) triage(s *pipeline.Stage) (findings []record.Line) {
 	if err == nil {
 		go feed(child, log)
 		err = drain(child, func(l record.Line) error {
-			if l.Type == record.TypeError {
+			switch l.Type {
+			case record.TypeError:
 				return errors.New(l.Get("message").Str)
-			} else if l.Type == record.TypeFinding {
+			case record.TypeFinding:
 				findings = append(findings, record.Encode(triageTool, triaged{Path: log, Stage: s.Name}).Merge(l))
 			}
 			return nil

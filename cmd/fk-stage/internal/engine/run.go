@@ -173,7 +173,14 @@ func (r *runner) ask(st *standing) (allowed bool, err error) {
 	if st.Run != nil {
 		question += "\nIt will run: " + view.Safe(r.Finish(launch.Typed(st.Run)))
 	}
-	question += fmt.Sprintf("\nYour yes holds for %s as now in: %s", view.Count(len(st.inputs), "file"), view.Safe(view.Command(st.Inputs)))
+	for _, repair := range st.Repairs {
+		if repair.Run != nil {
+			question += "\nIf it fails, it may run: " + view.Safe(r.Finish(launch.Typed(repair.Run)))
+		}
+	}
+	if len(st.Inputs) > 0 {
+		question += fmt.Sprintf("\nYour yes holds while its inputs stay as they are: %s (%s)", view.Safe(view.Command(st.Inputs)), view.Count(len(st.inputs), "file"))
+	}
 	r.run.Out.Flush()
 	r.run.StopProgress()
 	answered := make(chan error, 1)

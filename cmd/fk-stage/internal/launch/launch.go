@@ -17,7 +17,6 @@ import (
 
 	"fieldkit/cmd/fk-stage/internal/keeper"
 	"fieldkit/cmd/fk-stage/internal/pipeline"
-	"fieldkit/lib/boundary"
 	"fieldkit/lib/cli"
 	"fieldkit/lib/sibling"
 	"fieldkit/lib/view"
@@ -46,11 +45,11 @@ type Site struct {
 
 // Wrapped reports whether mcpwrap is watching this run. It has then backed up
 // the project, and its journal is out of reach.
-func Wrapped() bool { return os.Getenv(boundary.Variable) != "" && os.Getenv("FK_WITHIN") != "" }
+func Wrapped() bool { return os.Getenv("FK_CALL") != "" && os.Getenv("FK_WITHIN") != "" }
 
 // basics say who and where the user is, and not how to build.
 const basics = `PATH HOME USER LOGNAME TMPDIR XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_RUNTIME_DIR
-	FK_CONFIG FK_STATE FK_TASK FK_BOUNDARY FK_WITHIN
+	FK_CONFIG FK_STATE FK_TASK FK_BOUNDARY FK_WITHIN FK_CALL
 	SystemRoot SystemDrive ComSpec PATHEXT TEMP TMP USERNAME USERPROFILE APPDATA LOCALAPPDATA ProgramData ProgramFiles`
 
 // desktop is how an owner's stage reaches the owner's keys and screen.
