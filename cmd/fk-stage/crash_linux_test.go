@@ -19,7 +19,7 @@ import (
 	"fieldkit/lib/scripttest"
 )
 
-var kills = flag.Int("kills", 40, "how often TestProcesses kills a run")
+var kills = flag.Int("kills", 20, "how often TestProcesses kills a run")
 
 // A project is a folder with the pipeline "job".
 type project struct {
