@@ -81,6 +81,8 @@ type Source struct {
 	RefuseContent bool
 	// Repeats yields a file as often as it is named, for a caller that awaits each answer.
 	Repeats bool
+	// PassFiles yields file records as Upstream, for a tool that opens no file of a pipe.
+	PassFiles bool
 
 	run   *cli.Run
 	visit func(Item)

@@ -165,7 +165,7 @@ func (s *Source) records(r io.Reader) error {
 			return err
 		}
 		item := Item{Kind: Upstream, Record: l, From: from}
-		if l.Type == record.TypeFile {
+		if l.Type == record.TypeFile && !s.PassFiles {
 			// What an upstream tool read from a pipe cannot be opened again.
 			if item.Path = l.Place().Path; item.Path != record.Stdin && item.Path != "" && !strings.HasPrefix(item.Path, "/dev/fd/") {
 				item.Kind = File
