@@ -9,13 +9,29 @@ params:
 stages:
 - name: unpack
   platform: [linux]
-  needs: [xz]
+  needs: [tar, xz, sha256sum]
   inputs: ['${{source}}']
-  # Only the Makefile is an output, so that the tree can be patched.
-  outputs: ['${{out}}/source/Makefile']
-  run: [tar, --extract, --no-same-owner, --strip-components=1, '--directory=${{out}}/source', '--file=${{source}}']
+  # The tree is no output, since it may be patched. For the same reason it is never unpacked over.
+  stdout: '${{out}}/source.sha256'
+  env: {OUT: '${{out}}', SOURCE: '${{source}}'}
+  run:
+  - sh
+  - -euc
+  - |
+    sum="$(sha256sum < "$SOURCE")"
+    if [ ! -e "$OUT/source" ]; then
+      rm -rf "$OUT/source.partial" "$OUT/work"
+      mkdir "$OUT/source.partial"
+      tar --extract --no-same-owner --strip-components=1 --force-local --directory="$OUT/source.partial" --file="$SOURCE"
+      echo "$sum" > "$OUT/source.partial/.unpacked-from"
+      mv "$OUT/source.partial" "$OUT/source"
+    elif ! grep -qsxF "$sum" "$OUT/source/.unpacked-from"; then
+      echo "$OUT/source is not from $SOURCE, and may hold your patches: move it away, or give --set out=FOLDER" >&2
+      exit 1
+    fi
+    echo "$sum"
   checks:
-  - {file: '${{out}}/source/Makefile', matches: '^PATCHLEVEL = [0-9]'}
+  - run: [grep, '^PATCHLEVEL = [0-9]', '${{out}}/source/Makefile']
 
 - name: configure
   needs: [make, gcc, flex, bison]
