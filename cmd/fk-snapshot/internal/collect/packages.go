@@ -51,7 +51,29 @@ func (l *list) dpkg() bool {
 			l.add(database, strings.TrimSuffix(p["Package"]+":"+p["Architecture"], ":"), store.State{Version: p["Version"], Status: status[2]})
 		}
 	}
+	l.dpkgOverrides()
 	return ok
+}
+
+// dpkgOverrides lists diversions and overridden modes, which outlive a package that forgets them.
+func (l *list) dpkgOverrides() {
+	const diversions, modes = "/var/lib/dpkg/diversions", "/var/lib/dpkg/statoverride"
+	text, _ := l.read(diversions, diversions)
+	for entry := range slices.Chunk(slices.Collect(strings.Lines(text)), 3) {
+		if len(entry) < 3 {
+			l.unread(diversions, errUnknownRow)
+		} else {
+			l.add(diversions, "diversion of "+strings.TrimSpace(entry[0]), store.State{Status: "to " + strings.TrimSpace(entry[1]) + " by " + strings.TrimSpace(entry[2])})
+		}
+	}
+	text, _ = l.read(modes, modes)
+	for line := range strings.Lines(text) {
+		if fields := strings.SplitN(strings.TrimSpace(line), " ", 4); len(fields) < 4 {
+			l.unread(modes, errUnknownRow)
+		} else {
+			l.add(modes, "override of "+fields[3], store.State{Status: strings.Join(fields[:3], " ")})
+		}
+	}
 }
 
 func (l *list) apk() bool {

@@ -47,6 +47,11 @@ func (r Request) Scope(base string) (s store.Scope, err error) {
 	} else if len(r.Paths) > 0 {
 		return s, record.Usage("paths were given, but the files collector was not chosen", "add files to the collectors, or drop the paths")
 	}
+	for _, path := range s.Paths {
+		if len(r.Paths) > 0 && s.LeavesOut(store.Files, path, true) {
+			return s, record.Usage(s.Host(path)+" is named, and is also excluded", "drop the path, or the pattern that covers it")
+		}
+	}
 	for _, live := range []string{"/dev", "/proc", "/run", "/sys"} {
 		if slices.Contains(s.Paths, "/") {
 			s.Omit = append(s.Omit, live)

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -40,12 +41,17 @@ type allowance struct {
 	Reason string `yaml:"reason"`
 
 	glob input.Glob
+	// except is a folder within Path whose content is not accepted.
+	except string
 }
 
 // bookkeeping is what any installation changes, however tidy the package.
 const bookkeeping = `/var/lib/dpkg /var/lib/apt /var/cache/apt /var/cache/debconf /var/log/apt /var/log/dpkg.log /var/log/alternatives.log
 	/var/lib/rpm /usr/lib/sysimage /var/lib/dnf /var/cache/dnf /var/log/dnf*.log /var/lib/pacman /var/cache/pacman /var/log/pacman.log /lib/apk/db
 	/etc/ld.so.cache /var/cache/ldconfig /var/cache/man`
+
+// alternatives is no bookkeeping: it alone shows a forgotten choice that is not the current one.
+const alternatives = "/var/lib/dpkg/alternatives/"
 
 func load(file string) (*spec, error) {
 	s := &spec{}
@@ -61,6 +67,10 @@ func load(file string) (*spec, error) {
 		if len(p.commands) == 0 || slices.ContainsFunc(p.commands, func(argv []string) bool { return len(argv) == 0 || argv[0] == "" }) {
 			return nil, invalid("has no command, or an empty one, under " + p.name)
 		}
+	}
+	// The folders that take looks at by default lack /var and the homes, where most is left behind.
+	if len(s.Paths) == 0 && s.Root == "" && (len(s.Only) == 0 || slices.Contains(s.Only, store.Files)) {
+		return nil, settings.Invalid(file, 0, "does not say which folders to watch", "add them, such as paths: [/etc, /opt, /usr, /var, ~/.config, ~/.local]")
 	}
 	if s.Timeout = cmp.Or(s.Timeout, defaultTimeout); s.Timeout < 0 {
 		return nil, invalid("has a negative timeout")
@@ -80,6 +90,13 @@ func load(file string) (*spec, error) {
 func (a *allowance) prepare() (err error) {
 	if a.Reason == "" || (a.Path == "") == (a.Name == "") {
 		return fmt.Errorf("the entry %s under allow needs a reason, and either a path or a name", cmp.Or(a.Path, a.Name, a.Reason))
+	} else if rest, ok := strings.CutPrefix(a.Path, "~/"); ok {
+		var home string
+		if home, err = os.UserHomeDir(); err == nil {
+			if home, err = input.Resolve(home); err == nil {
+				a.glob, err = input.ParseGlob(strings.TrimSuffix(filepath.ToSlash(home), "/") + "/" + rest)
+			}
+		}
 	} else if a.Path != "" {
 		a.glob, err = input.ParseGlob(a.Path)
 	} else {
@@ -94,14 +111,14 @@ func (a allowance) covers(c compare.Change) bool {
 		return c.Name != "" && (matches || a.Name == c.Name)
 	}
 	// A package or a port is not excused by where it is listed.
-	return c.Collector != store.Packages && c.Collector != store.Ports &&
+	return c.Collector != store.Packages && c.Collector != store.Ports && (a.except == "" || !strings.HasPrefix(c.Inside, a.except)) &&
 		a.glob.Covers(strings.TrimPrefix(c.Inside, "/"), cmp.Or(c.After, c.Before).Kind == store.Folder)
 }
 
 func builtIn() (allowances []allowance) {
 	for pattern := range strings.FieldsSeq(bookkeeping) {
 		glob, _ := input.ParseGlob(pattern) // they are sound
-		allowances = append(allowances, allowance{Path: pattern, Reason: "the package manager's own records", glob: glob})
+		allowances = append(allowances, allowance{Path: pattern, Reason: "the package manager's own records", glob: glob, except: alternatives})
 	}
 	return allowances
 }

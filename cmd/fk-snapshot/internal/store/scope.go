@@ -39,8 +39,26 @@ func (s *Scope) Host(path string) string { return s.Root + filepath.FromSlash(pa
 
 // LeavesOut reports whether a collector passes a path by.
 func (s *Scope) LeavesOut(collector, path string, folder bool) bool {
-	return collector == Files && slices.ContainsFunc(s.Omit, func(omitted string) bool { return Within(omitted, path) }) ||
-		slices.ContainsFunc(s.globs, func(g input.Glob) bool { return g.Covers(strings.TrimPrefix(path, "/"), folder) })
+	start := ""
+	if collector == Files {
+		if slices.ContainsFunc(s.Omit, func(omitted string) bool { return Within(omitted, path) }) {
+			return true
+		} else if i := slices.IndexFunc(s.Paths, func(start string) bool { return Within(start, path) }); i >= 0 {
+			start = s.Paths[i]
+		}
+	}
+	for i, glob := range s.globs {
+		covers := func(path string, folder bool) bool {
+			path = strings.TrimPrefix(path, "/")
+			return path != "" && glob.Covers(path, folder)
+		}
+		// "build" must not hide all of a project that happens to lie under a folder of that name.
+		anchored := strings.HasPrefix(s.Exclude[i], "/")
+		if covers(path, folder) && (anchored || !covers(start, true)) || !anchored && covers(strings.TrimPrefix(path, start), folder) {
+			return true
+		}
+	}
+	return false
 }
 
 // Reaches reports whether the files collector was sent to a path.
