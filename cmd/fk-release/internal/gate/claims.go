@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,10 +84,13 @@ func needsOf(claim notes.Claim, s *spec.Spec) (needs []need, o *objection) {
 }
 
 // weigh reports each claim, and counts those that stand and those that are waived.
-func (r *release) weigh(data []byte, tag, stands string, unmet func(need) *objection) (standing, waived int) {
-	n, file, before := notes.Read(data, tag), r.path(r.spec.Notes), r.reasons
-	if !n.Titled && tag != "" {
+func (r *release) weigh(n notes.Notes, tag, stands string, unmet func(need) *objection) (standing, waived int) {
+	file, before := r.path(r.spec.Notes), r.reasons
+	if n.Title == "" && tag != "" {
 		r.refuse("stale-notes", r.spec.Notes, "has no heading that names "+tag, "write the notes of this release, under a heading with its version")
+	}
+	for _, prose := range n.Preamble {
+		r.run.Out.Emit(record.Skip{Place: record.Place{Path: file, Line: prose.Line}, Reason: "above this release's heading: " + excerpt(prose.Text)})
 	}
 	for _, other := range n.Others {
 		r.run.Out.Emit(record.Skip{Place: record.Place{Path: file, Line: other.Line}, Reason: "another release: " + other.Text})
@@ -138,7 +142,7 @@ func (c *check) judgeClaims() (string, error) {
 	if err != nil {
 		return "", notRun("there are no notes") // tagged has given the reason
 	}
-	c.proven, c.waived = c.weigh(data, c.tag.Name, claimProven, func(n need) *objection {
+	c.proven, c.waived = c.weigh(notes.Read(data, c.tag.Name), c.tag.Name, claimProven, func(n need) *objection {
 		const mend = "make the test pass, or remove the claim"
 		switch {
 		case n.on == "" && len(c.passes[n.test]) == 0:
@@ -169,7 +173,8 @@ func ListClaims(run *cli.Run, t Target) error {
 	if data, err = readFile(r.path(r.spec.Notes)); err != nil {
 		return err
 	}
-	cited, waived := r.weigh(data, t.Tag, claimCited, func(need) *objection { return nil })
-	run.Conclude = saying(fmt.Sprintf("%s with a test, %d waived. No test was run: only fk-release check clears a release", view.Count(cited, "claim"), waived))
+	n := notes.Read(data, t.Tag)
+	cited, waived := r.weigh(n, t.Tag, claimCited, func(need) *objection { return nil })
+	run.Conclude = saying(fmt.Sprintf("%s: %s with a test, %d waived. No test was run: only fk-release check clears a release", cmp.Or(excerpt(n.Title), r.spec.Notes), view.Count(cited, "claim"), waived))
 	return nil
 }

@@ -86,7 +86,7 @@ func (r *reader) children(parent ast.Node, bullet bool, above []platform.Platfor
 			r.add(n, raw, block{Claim: Claim{Bullet: bullet, Platforms: above}}, first)
 		case *ast.List:
 			lead := above
-			if last := len(r.blocks) - 1; last >= first && (bullet || strings.HasSuffix(r.blocks[last].Text, ":")) {
+			if last := len(r.blocks) - 1; last >= first && (bullet || introduces(n.PreviousSibling(), r.blocks[last].Text)) {
 				lead = platform.Set(above, r.blocks[last].Platforms)
 			}
 			r.children(n, true, lead)
@@ -94,6 +94,11 @@ func (r *reader) children(parent ast.Node, bullet bool, above []platform.Platfor
 			r.children(n, bullet, above)
 		}
 	}
+}
+
+// introduces reports whether what stands before a list is its label, such as "On Linux:" or a bold "Windows".
+func introduces(before ast.Node, words string) bool {
+	return strings.HasSuffix(words, ":") || ast.IsParagraph(before) && !strings.HasSuffix(words, ".")
 }
 
 // add takes a block's text with its HTML. A comment that stands alone belongs

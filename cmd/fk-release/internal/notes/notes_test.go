@@ -52,6 +52,14 @@ func TestClaims(t *testing.T) {
 		"- opens windows in Windows-1252":                         "2 opens windows in Windows-1252",
 		"- works on windows":                                      "2 works on windows on[windows]",
 		"- linux/arm64, and Apple silicon":                        "2 linux/arm64, and Apple silicon on[arm64 linux/arm64]",
+		"- on mac and linux":                                      "2 on mac and linux on[darwin linux]",
+		"- shows the Mac address":                                 "2 shows the Mac address",
+		"- on ARM\n- on Apple M2\n- on iOS":                       "2 on ARM on[arm64]; 3 on Apple M2 on[arm64]; 4 on iOS on[ios]",
+		"- runs everywhere":                                       "2 runs everywhere on[darwin linux windows]",
+		"**Windows**\n\n- a":                                      "2 Windows on[windows]; 4 a on[windows]",
+		"It runs on Linux.\n\n- a":                                "2 It runs on Linux. on[linux]; 4 a",
+		"# 2.5x faster\n- a\n# 3.12 support\n- b\n# 1.5x\n- c":    "3 a; 5 b; 7 c",
+		"- a\n## [1.1.1](x) (2026)\n- old\n# 1.1.0\n- old":        "2 a",
 		"- cross-platform":                                        "2 cross-platform on[darwin linux windows]",
 		"```\n- code\n```\n<!--\n<li>a\n-->":                      "",
 		"- a\n# v1.1.0\n- old\n## Fixes\n- old":                   "2 a",
@@ -60,9 +68,25 @@ func TestClaims(t *testing.T) {
 	} {
 		for _, ending := range []string{"\n", "\r\n"} {
 			n := Read([]byte(strings.ReplaceAll("\ufeff# [1.2.0] - 2026-01-02\n"+body, "\n", ending)), "v1.2.0")
-			if got := describe(n); got != want || !n.Titled {
+			if got := describe(n); got != want || n.Title == "" {
 				t.Errorf("%q:\n got %s\nwant %s", body, got, want)
 			}
+		}
+	}
+}
+
+func TestSections(t *testing.T) {
+	for page, want := range map[string]string{
+		"# Highlights\nFast.\n## Upgrading to 1.2.0\n- a":           "2 Fast.; 4 a",
+		"# Changelog\nAll changes.\n## 1.2.0\n- a":                  "4 a",
+		"# Changelog\nFast. <!-- proof: x -->\n## 1.2.0\n- a":       "2 Fast. cites[x]; 4 a",
+		"# App\nAll changes.\n## 1.2.0\n- a\n## 1.1.0\n- old":       "4 a",
+		"## 1.2.0\n- a\n# 1.1.0\n### Features\n- old":               "2 a",
+		"## 1.2.0 May 2026\n- a\n## 1.1.0 March 2026\n- old":        "2 a",
+		"## 1.2.0 May 2026\n- a\n## 3.12 support\n- b\n## 1.1\n- c": "2 a; 4 b",
+	} {
+		if got := describe(Read([]byte(page), "v1.2.0")); got != want {
+			t.Errorf("%q:\n got %s\nwant %s", page, got, want)
 		}
 	}
 }
@@ -75,7 +99,7 @@ func TestTitles(t *testing.T) {
 		{"App v1.2.0.", "1.2.0", true}, {"1.2.0", "cmd/app/v1.2.0", true}, {"Release (spring)", "spring", true},
 		{"1.2.0-rc.1", "v1.2.0", false}, {"1.2.0", "v1.2.0-rc.1", false}, {"11.2.0", "v1.2.0", false}, {"1.2.0.1", "v1.2.0", false},
 	} {
-		if got := Read([]byte("# "+c.heading), c.tag).Titled; got != c.want {
+		if got := Read([]byte("# "+c.heading), c.tag).Title != ""; got != c.want {
 			t.Errorf("%q names %s: got %v", c.heading, c.tag, got)
 		}
 	}

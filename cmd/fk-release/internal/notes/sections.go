@@ -11,46 +11,76 @@ import (
 // Notes are what a file says about one release.
 type Notes struct {
 	Claims []Claim
-	// Titled is set if a heading names the release.
-	Titled bool
+	// Title is the heading that names the release, if there is one.
+	Title string
 	// Others are the headings of a change log's other releases, which are left out.
 	Others []Claim
+	// Preamble is a change log's prose above the title, which is left out too.
+	Preamble []Claim
 }
 
-var versionNumber = regexp.MustCompile(`\d+(?:\.\d+)+(?:[-+~]?[A-Za-z0-9][\w.]*)?`)
+var (
+	versionNumber = regexp.MustCompile(`(\d+(?:\.\d+)+)(?:[-+~]?[A-Za-z0-9][\w.]*)?`)
+	factor        = regexp.MustCompile(`\dx$`)
+	wordNext      = regexp.MustCompile(`^ *\pL`)
+	changeLog     = regexp.MustCompile(`(?i)\b(?:change ?log|changes|history|news|release notes|releases)\b`)
+)
 
-// split returns a heading's first version, and its words before that.
-func split(heading string) (lead, version string) {
-	at := versionNumber.FindStringIndex(heading)
+// A version is the first one in a heading, with its setting there.
+type version struct {
+	lead, number string
+	dots         int
+	// inPhrase is set if a word follows, as in "3.12 support".
+	inPhrase bool
+}
+
+func versionIn(heading string) version {
+	at := versionNumber.FindStringSubmatchIndex(heading)
 	if at == nil {
-		return "", ""
+		return version{}
 	}
-	return strings.TrimRight(strings.ToLower(heading[:at[0]]), "v[ "), strings.TrimRight(heading[at[0]:at[1]], ".")
+	return version{
+		lead:     strings.TrimRight(strings.ToLower(heading[:at[0]]), "v[ "),
+		number:   strings.TrimRight(heading[at[0]:at[1]], "."),
+		dots:     strings.Count(heading[at[2]:at[3]], "."),
+		inPhrase: wordNext.MatchString(heading[at[1]:]),
+	}
 }
 
 func names(heading, tag string) bool {
-	_, version := split(heading)
-	if _, wanted := split(tag); wanted != "" {
-		return version == wanted
+	if wanted := versionIn(tag).number; wanted != "" {
+		return versionIn(heading).number == wanted
 	}
 	return slices.Contains(strings.FieldsFunc(heading, func(r rune) bool { return strings.ContainsRune(" []():,", r) }), tag)
 }
 
+// opensAnother reports whether a heading opens another release. Only one just like
+// the title does, so that "Go 1.26 support" and "2.5x faster" hide nothing.
+func opensAnother(b, title block) bool {
+	if b.level == title.level && strings.EqualFold(strings.Trim(b.Text, "[]"), "unreleased") {
+		return true
+	}
+	v, own := versionIn(b.Text), versionIn(title.Text)
+	switch {
+	case b.level == 0 || v.number == "" || v.number == own.number || v.lead != own.lead || factor.MatchString(v.number):
+		return false
+	case b.level == title.level:
+		return !v.inPhrase || own.inPhrase && v.dots == own.dots
+	}
+	// Generated change logs put patch releases a level below the others.
+	return b.Line > title.Line && !v.inPhrase && v.dots == own.dots
+}
+
 // Read returns the claims about a tag. Without a tag, the first version in a heading is the release.
-func Read(data []byte, tag string) Notes {
+func Read(data []byte, tag string) (n Notes) {
 	blocks := readBlocks(data)
 	title := slices.IndexFunc(blocks, func(b block) bool {
 		return b.level > 0 && (tag == "" && versionNumber.MatchString(b.Text) || tag != "" && names(b.Text, tag))
 	})
-	n := Notes{Titled: title >= 0}
-	// Only a heading just like the title opens another release, so that "Go 1.26 support" hides nothing.
-	another := func(b block) bool {
-		if !n.Titled || b.level != blocks[title].level {
-			return false
-		}
-		lead, version := split(b.Text)
-		ownLead, ownVersion := split(blocks[title].Text)
-		return version != "" && version != ownVersion && lead == ownLead || strings.EqualFold(strings.Trim(b.Text, "[]"), "unreleased")
+	another, isLog := func(b block) bool { return title >= 0 && opensAnother(b, blocks[title]) }, false
+	if title >= 0 {
+		n.Title = blocks[title].Text
+		isLog = slices.ContainsFunc(blocks, another) || blocks[0].level > 0 && changeLog.MatchString(blocks[0].Text)
 	}
 	var headings []block
 	skipping := false
@@ -61,9 +91,11 @@ func Read(data []byte, tag string) Notes {
 				n.Others = append(n.Others, b.Claim)
 			}
 		}
-		heads := b.level > 0 && (i == title || i+1 < len(blocks) && (blocks[i+1].level == 0 || blocks[i+1].level > b.level))
-		preamble := i < title && !b.Bullet
-		if skipping || heads || preamble {
+		heads := b.level > 0 && (i <= title || i+1 < len(blocks) && (blocks[i+1].level == 0 || blocks[i+1].level > b.level))
+		if skipping || heads {
+			continue
+		} else if isLog && i < title && !b.Bullet && len(b.Cites) == 0 {
+			n.Preamble = append(n.Preamble, b.Claim)
 			continue
 		}
 		for _, h := range headings {

@@ -31,13 +31,14 @@ func newTerm(name string, system bool, spelling string) term {
 var terms = []term{
 	newTerm("linux", true, `linux|debian|ubuntu|fedora|rhel`),
 	newTerm("windows", true, `windows|win ?(?:32|64|10|11)`),
-	newTerm("darwin", true, `darwin|mac ?os(?: ?x)?|os ?x|(?-i:Macs?)`),
+	newTerm("darwin", true, `darwin|mac ?os(?: ?x)?|os ?x|macbooks?|(?-i:[Mm]acs?)`),
 	newTerm("freebsd", true, `freebsd`),
 	newTerm("openbsd", true, `openbsd`),
 	newTerm("netbsd", true, `netbsd`),
 	newTerm("android", true, `android`),
+	newTerm("ios", true, `(?-i:iOS|iPadOS)`),
 	newTerm("amd64", false, `amd64|x86[-_]64|x64`),
-	newTerm("arm64", false, `arm64|aarch64|apple silicon`),
+	newTerm("arm64", false, `arm64|aarch64|apple (?:silicon|m\d)|(?-i:ARM)`),
 	newTerm("riscv64", false, `riscv64|risc-v`),
 	newTerm("arm", false, `armv[67]|armhf`),
 	newTerm("386", false, `i[36]86`),
@@ -95,8 +96,8 @@ func (p Platform) halves() (halves [2]string) {
 }
 
 var (
-	everywhere = regexp.MustCompile(`(?i)\b(?:(?:cross|multi)[- ]?platform|(?:all|every|any)(?: major| supported| three)? (?:platforms?|operating systems?|os(?:es)?))\b`)
-	codePage   = regexp.MustCompile(`(?i)\bwindows-125\d`)
+	everywhere = regexp.MustCompile(`(?i)\b(?:(?:cross|multi)[- ]?platform|(?:runs?|works?) (?:every|any)where|(?:all|every|any)(?: major| supported| three)? (?:platforms?|operating systems?|os(?:es)?))\b`)
+	lookalike  = regexp.MustCompile(`(?i)\b(?:windows-125\d|mac address)`)
 	// In lower case the word is the system only where the sentence shows it.
 	windowsMeant = regexp.MustCompile(`Windows|WINDOWS|(?i:\bwin ?\d|\b(?:on|under|for|supports) windows|\bwindows(?:/| 1[01]| support| builds?\b))`)
 	pair         = regexp.MustCompile(`\w+/\w+`)
@@ -104,7 +105,7 @@ var (
 
 // Named returns the platforms that a sentence speaks of.
 func Named(text string) (named []Platform) {
-	text = codePage.ReplaceAllString(text, "")
+	text = lookalike.ReplaceAllString(text, "")
 	if everywhere.MatchString(text) {
 		named = []Platform{"linux", "windows", "darwin"}
 	}
