@@ -21,6 +21,9 @@ import (
 
 const longestLine = 256 << 20
 
+// Colour codes split the words that a person reads, as in rustc's "warning" and its colon.
+var colour = regexp.MustCompile(`\x1b(?:\[[0-9;:]*[mK]|\(B)`)
+
 // All returns why the first check that does not hold fails, or "".
 //
 // Log is the log of an attempt that has just run; it gains the output of a check's command that fails.
@@ -125,6 +128,9 @@ func inText(r io.Reader, c *pipeline.Check) string {
 	lines := Lines(r)
 	for n := 1; (wanted != nil || unwanted != nil || pattern != nil) && lines.Scan(); n++ {
 		line := lines.Bytes()
+		if bytes.IndexByte(line, 0x1b) >= 0 {
+			line = colour.ReplaceAll(line, nil)
+		}
 		if unwanted != nil && bytes.Contains(line, unwanted) {
 			return fmt.Sprintf("contains %q, on line %d", unwanted, n)
 		}

@@ -153,9 +153,12 @@ func (e *engine) surroundings(s *pipeline.Stage) (list digest.Files, err error) 
 // outputs hashes those of the stage's outputs that exist, and says what is wrong with the first that does not.
 func (e *engine) outputs(s *pipeline.Stage) (all digest.Files, lacking string, err error) {
 	for _, out := range s.Outputs {
-		if _, err := os.Stat(e.Abs(out)); err != nil {
+		if info, err := os.Stat(e.Abs(out)); err != nil {
 			lacking = cmp.Or(lacking, "the output "+out+" is missing")
 			continue
+		} else if out == s.Stdout && info.Size() == 0 && len(s.Outputs)+len(s.Checks) == 1 {
+			// We made that file ourselves, so only the exit status would be left as proof.
+			lacking = "the output " + out + " is empty, and the stage has no check"
 		}
 		files, err := e.hash(digest.Selection{Entries: []string{out}})
 		if err != nil {
