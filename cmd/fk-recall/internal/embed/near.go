@@ -1,0 +1,129 @@
+package embed
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-recall/internal/index"
+)
+
+const (
+	// longestText keeps a note within the smallest models' context.
+	longestText = 1200
+	batch       = 16
+	mostNear    = 20
+)
+
+// A key names a vector by its server, model, size and text.
+type key [16]byte
+
+// Near returns the notes that are close to a question in meaning, the closest first. Only new texts are sent.
+func (c *Client) Near(ctx context.Context, x *index.Index, question string, progress func(string)) ([]int, error) {
+	asked, err := c.embed(ctx, []string{clip(question)})
+	if err != nil {
+		return nil, err
+	}
+	size, file := len(asked[0]), strings.TrimSuffix(x.Path, ".db")+".vectors"
+	known, keys, missing := load(file, size), make([]key, x.Count()), map[key]string{}
+	for id := range keys {
+		n, err := x.Note(id)
+		if err != nil {
+			return nil, err
+		}
+		text := clip(n.Title + "\n" + n.Prose())
+		sum := sha256.Sum256(fmt.Append(nil, c.URL, "\x00", c.Model, "\x00", size, "\x00", text))
+		if keys[id] = key(sum[:len(key{})]); known[keys[id]] == nil {
+			missing[keys[id]] = text
+		}
+	}
+	if len(missing) > 0 {
+		err := c.fill(ctx, known, keys, missing, size, progress)
+		if x.Path != "" {
+			save(file, keys, known) // what was done before a fault is kept
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	near, similarity := []int{}, make([]float64, len(keys))
+	for id, k := range keys {
+		if similarity[id] = dot(asked[0], known[k]); similarity[id] >= c.MinSimilarity {
+			near = append(near, id)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b int) int { return cmp.Compare(similarity[b], similarity[a]) })
+	return near[:min(len(near), mostNear)], nil
+}
+
+func clip(text string) string { return strings.ToValidUTF8(text[:min(len(text), longestText)], "") }
+
+func (c *Client) fill(ctx context.Context, known map[key][]float32, keys []key, missing map[key]string, size int, progress func(string)) error {
+	wanted := slices.DeleteFunc(slices.Clone(keys), func(k key) bool { return known[k] != nil })
+	for some := range slices.Chunk(wanted, batch) {
+		progress(fmt.Sprintf("embedding notes, %d to go", len(wanted)))
+		texts := make([]string, len(some))
+		for i, k := range some {
+			texts[i] = missing[k]
+		}
+		vectors, err := c.embed(ctx, texts)
+		if err != nil {
+			return err
+		}
+		for i, k := range some {
+			if len(vectors[i]) != size {
+				return errors.New("its embeddings differ in size")
+			}
+			known[k] = vectors[i]
+		}
+		wanted = wanted[len(some):]
+	}
+	return nil
+}
+
+// The file is this line, then each key and its vector, then a CRC-32 of all that. Anything else counts as empty.
+const header = "fk-recall vectors 1\n"
+
+func load(file string, size int) map[key][]float32 {
+	known, each := map[key][]float32{}, len(key{})+4*size
+	data, _ := os.ReadFile(file)
+	end := len(data) - crc32.Size
+	if end < len(header) || string(data[:len(header)]) != header || (end-len(header))%each != 0 || binary.LittleEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
+		return known
+	}
+	for row := range slices.Chunk(data[len(header):end], each) {
+		vector := make([]float32, size)
+		_, _ = binary.Decode(row[len(key{}):], binary.LittleEndian, vector) // its size was checked
+		known[key(row[:len(key{})])] = vector
+	}
+	return known
+}
+
+// save may fail, at the cost of asking again.
+func save(file string, keys []key, known map[key][]float32) {
+	data := bytes.NewBufferString(header)
+	for _, k := range keys {
+		if vector := known[k]; vector != nil {
+			data.Write(k[:])
+			_ = binary.Write(data, binary.LittleEndian, vector) // a buffer takes anything
+		}
+	}
+	f, err := os.CreateTemp(filepath.Dir(file), "*.new")
+	if err != nil {
+		return
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(binary.LittleEndian.AppendUint32(data.Bytes(), crc32.ChecksumIEEE(data.Bytes())))
+	if errors.Join(err, f.Close()) == nil {
+		_ = os.Rename(f.Name(), file)
+	}
+}

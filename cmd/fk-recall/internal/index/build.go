@@ -1,0 +1,145 @@
+package index
+
+import (
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldkit/cmd/fk-recall/internal/notes"
+)
+
+// The terms come ready from the package words, so FTS5 only splits them at spaces.
+const schema = `
+pragma journal_mode = off;
+pragma synchronous = off;
+create table about (json blob, crc integer);
+create table notes (id integer primary key, json blob, crc integer);
+create virtual table terms using fts5(title, body, class, content='', columnsize=0, detail=column, tokenize=ascii)`
+
+// LengthUnit is the number of terms that one step of Lengths stands for.
+const LengthUnit = 8
+
+// ClassTerm is the one term under which an error class, or a rule of fk-triage, is indexed.
+func ClassTerm(class string) string {
+	const longest = 100
+	plain := notes.PlainClass(class)
+	return "c" + hex.EncodeToString([]byte(plain[:min(len(plain), longest)]))
+}
+
+func (x *Index) build(stamp string) error {
+	x.about = about{Version: formatVersion, Root: x.Project.Real, Stamp: stamp, Recent: x.recent()}
+	fromRoot := *x.Project
+	fromRoot.Dir = "."
+	var all []*notes.Note
+	all, x.Faults = fromRoot.Load(x.Sources)
+	if x.save(all) == nil {
+		return nil
+	}
+	x.close()
+	var err error
+	if x.db, err = connect("memory", "mode=memory"); err != nil {
+		return err
+	}
+	return x.fill(all)
+}
+
+// save builds the file and opens it. It fails if another process has replaced it meanwhile with one of other files.
+func (x *Index) save(all []*notes.Note) error {
+	if x.Path == "" {
+		return os.ErrNotExist
+	} else if err := os.MkdirAll(filepath.Dir(x.Path), 0o700); err != nil {
+		return err
+	}
+	removeAbandoned(filepath.Dir(x.Path))
+	f, err := os.CreateTemp(filepath.Dir(x.Path), "*.new")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	if x.db, err = connect(f.Name(), ""); err == nil {
+		err = x.fill(all)
+		x.close()
+	}
+	if err = errors.Join(err, f.Sync(), f.Close(), os.Chtimes(f.Name(), time.Time{}, sealedAt())); err != nil {
+		return err
+	}
+	if info, err := os.Lstat(x.Path); err == nil && info.IsDir() {
+		_ = os.RemoveAll(x.Path) // else the rename fails, and memory serves
+	}
+	wanted := x.Stamp
+	if err = os.Rename(f.Name(), x.Path); err == nil {
+		built := x.about
+		if err = x.open(); err != nil || x.Stamp != wanted {
+			x.about, err = built, errors.Join(err, errDamaged)
+		}
+	}
+	return err
+}
+
+// removeAbandoned clears away what a build that was killed has left.
+func removeAbandoned(dir string) {
+	files, _ := os.ReadDir(dir) // it was just made
+	for _, file := range files {
+		if info, err := file.Info(); err == nil && filepath.Ext(file.Name()) == ".new" && time.Since(info.ModTime()) > time.Hour && !info.ModTime().Equal(sealedAt()) {
+			_ = os.Remove(filepath.Join(dir, file.Name())) // another process may have
+		}
+	}
+}
+
+func (x *Index) fill(all []*notes.Note) error {
+	if _, err := x.db.Exec(schema); err != nil {
+		return err
+	}
+	tx, err := x.db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it fails after the commit
+	x.Kinds, x.Lengths = nil, nil
+	if err := x.insert(tx, all); err != nil {
+		return err
+	}
+	data, _ := json.Marshal(x.about) // strings and bytes
+	if _, err := tx.Exec("insert into about values (?, ?); insert into terms(terms) values ('optimize')", data, crc32.ChecksumIEEE(data)); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+func (x *Index) insert(tx *sql.Tx, all []*notes.Note) error {
+	addNote, err := tx.Prepare("insert into notes values (?, ?, ?)")
+	if err != nil {
+		return err
+	}
+	defer addNote.Close()
+	addTerms, err := tx.Prepare("insert into terms(rowid, title, body, class) values (?, ?, ?, ?)")
+	if err != nil {
+		return err
+	}
+	defer addTerms.Close()
+	for id, n := range all {
+		title, body := x.Words.Terms(n.Heading()), x.Words.Terms(n.Title+"\n"+n.Prose())
+		var classes []string
+		for _, class := range n.Classes() {
+			classes = append(classes, ClassTerm(class))
+		}
+		data, _ := json.Marshal(n) // strings and numbers
+		_, noteErr := addNote.Exec(id, data, crc32.ChecksumIEEE(data))
+		x.Kinds, x.Lengths = append(x.Kinds, KindByte(n.Kind)), append(x.Lengths, byte(min(255, len(body)/LengthUnit+1)))
+		slices.Sort(body)
+		if _, err := addTerms.Exec(id, strings.Join(title, " "), strings.Join(slices.Compact(body), " "), strings.Join(classes, " ")); err != nil || noteErr != nil {
+			return errors.Join(err, noteErr)
+		}
+	}
+	return nil
+}
+
+// KindByte is how Kinds has a kind.
+func KindByte(kind string) byte { return byte(slices.Index(notes.Kinds(), kind)) }

@@ -1,0 +1,55 @@
+package index
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"time"
+
+	"fieldkit/cmd/fk-recall/internal/words"
+	"fieldkit/lib/cli"
+)
+
+// stamp sums up the files as the file system describes them.
+func (x *Index) stamp() string {
+	h := sha256.New()
+	fmt.Fprintln(h, cli.Version, words.Edition())
+	for _, s := range x.Sources {
+		fmt.Fprintln(h, len(s.Rel), s.Rel, s.Info.Size(), s.Info.Mode(), s.Info.ModTime().UnixNano(), changedAt(s.Info).UnixNano())
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+func (x *Index) fresh(stamp string) bool {
+	for rel, sum := range x.Recent {
+		if x.hash(rel) != sum {
+			return false
+		}
+	}
+	return x.Version == formatVersion && x.Stamp == stamp && x.Root == x.Project.Real
+}
+
+// recent hashes the files that changed within the last tick of their file system's clock.
+func (x *Index) recent() map[string]string {
+	sums := map[string]string{}
+	for _, s := range x.Sources {
+		tick := 20 * time.Millisecond
+		if changed := changedAt(s.Info); changed.Nanosecond()%1e7 == 0 {
+			tick = 2 * time.Second // as on FAT
+		}
+		if time.Since(changedAt(s.Info)) < tick {
+			sums[s.Rel] = x.hash(s.Rel)
+		}
+	}
+	return sums
+}
+
+func (x *Index) hash(rel string) string {
+	h := sha256.New()
+	if f, _, err := x.Project.Open(rel); err == nil {
+		defer f.Close()
+		_, _ = io.Copy(h, f) // a fault gives another hash
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}

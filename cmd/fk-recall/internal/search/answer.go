@@ -1,0 +1,247 @@
+package search
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"fieldkit/cmd/fk-recall/internal/index"
+	"fieldkit/cmd/fk-recall/internal/notes"
+	"fieldkit/cmd/fk-recall/internal/words"
+)
+
+// A Question is what is asked of one project.
+type Question struct {
+	Text string
+	// Rule is that of a finding, which a note may have as its error class.
+	Rule string
+	// Kinds, if any, are the only ones wanted.
+	Kinds []string
+	Limit int
+	// Lenient takes notes that merely bear on the text, as for a task.
+	Lenient bool
+	// Near, if set, has the notes that are close in meaning, the closest first.
+	Near []int
+}
+
+// An Answer is a note that meets a question.
+type Answer struct {
+	*notes.Note
+	Score float64
+	// Matched are the question's words that it meets, and By says how it was found.
+	Matched, By []string
+
+	id    int
+	terms []string
+}
+
+const (
+	// enough is the share of a question that a note must meet for there to be an answer.
+	enough = 0.33
+	// half is the share that a single word must be.
+	half = 0.5
+	// alongside is the share of the best score that a further answer needs.
+	alongside = 0.45
+)
+
+// Ask returns the answers, the best first, or none if the evidence is weak.
+func Ask(x *index.Index, q Question) ([]Answer, error) {
+	ideas := x.Words.Ideas(q.Text)
+	all, err := rank(x, ideas)
+	if err != nil {
+		return nil, err
+	}
+	ofClass, err := ofClass(x, q.Rule)
+	if err != nil {
+		return nil, err
+	}
+	all = slices.DeleteFunc(favour(x, q, all, ofClass), func(c candidate) bool { return !q.wants(x, c.id) })
+	const spare = 5 // for those that are demoted or repeat a file
+	var answers []Answer
+	for _, c := range convincing(top(all, q.Limit+spare), ideas, q.Lenient, ofClass) {
+		answers = append(answers, newAnswer(c, ideas, ofClass[c.id]))
+	}
+	if q.Near != nil {
+		answers = fuse(answers, slices.DeleteFunc(slices.Clone(q.Near), func(id int) bool { return !q.wants(x, id) }))
+	}
+	return finish(x, answers[:min(len(answers), q.Limit+spare)], q)
+}
+
+func (q Question) wants(x *index.Index, id int) bool {
+	return len(q.Kinds) == 0 || slices.ContainsFunc(q.Kinds, func(kind string) bool { return index.KindByte(kind) == x.Kinds[id] })
+}
+
+// ofClass returns the notes whose error class is the rule, or one that errors.yaml gives it.
+func ofClass(x *index.Index, rule string) (map[int]bool, error) {
+	found, classes := map[int]bool{}, []string{rule, rule[strings.LastIndex(rule, "/")+1:]}
+	for i := 0; i < len(classes) && rule != ""; i++ {
+		ids, err := x.With(index.Class, index.ClassTerm(classes[i]))
+		for _, id := range ids {
+			if found[int(id)] = true; i < 2 && x.Kinds[id] == index.KindByte(notes.Error) && err == nil {
+				var n *notes.Note
+				n, err = x.Note(int(id))
+				classes = append(classes, n.Get(notes.ErrorClass))
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// favour lifts the notes of a finding's class above all others, and a little those of the kind that the question asks for.
+func favour(x *index.Index, q Question, all []candidate, ofClass map[int]bool) []candidate {
+	const asked, incidental = 1.15, 0.9
+	factors, text := make([]float64, len(notes.Kinds())), " "+notes.Label(q.Text)+" "
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
+	}
+	for i, kind := range notes.Kinds() {
+		switch factors[i] = 1; {
+		case kind == notes.Lesson && (q.Rule != "" || says("happened", "try", "tried", "went wrong")),
+			kind == notes.Decision && says("decide", "decided", "choose", "chose", "reason", "instead", "rather", "why is", "why are", "why do", "why isn", "why aren", "why don"),
+			kind == notes.Runbook && says("how do i", "how to", "how can i", "steps", "should i", "procedure"):
+			factors[i] = asked
+		case kind == notes.Error || kind == notes.Card:
+			factors[i] = incidental
+		}
+	}
+	highest, ranked := 1.0, map[int]bool{}
+	for _, c := range all {
+		if highest = max(highest, c.score); ofClass[c.id] {
+			ranked[c.id] = true
+		}
+	}
+	for id := range ofClass {
+		if !ranked[id] {
+			all = append(all, candidate{id: id})
+		}
+	}
+	slices.SortFunc(all, func(a, b candidate) int { return a.id - b.id })
+	for i, c := range all {
+		if ofClass[c.id] {
+			c.score += highest
+		}
+		all[i].score = c.score * factors[int(x.Kinds[c.id])%len(factors)]
+	}
+	return all
+}
+
+// convincing keeps the candidates if one of the first meets enough of the question, and more than one word of a longer one.
+func convincing(best []candidate, ideas []words.Idea, lenient bool, ofClass map[int]bool) []candidate {
+	var telling uint64
+	for i, idea := range ideas {
+		if !idea.Light {
+			telling |= 1 << i
+		}
+	}
+	strong := func(c candidate) bool {
+		met := bits.OnesCount64(c.met & telling)
+		if lenient {
+			return ofClass[c.id] || met >= 2 || c.covered >= enough/2 && met > 0
+		}
+		return ofClass[c.id] || c.covered >= enough && met >= min(2, bits.OnesCount64(telling)) || c.covered > half
+	}
+	const first = 3
+	if !slices.ContainsFunc(best[:min(first, len(best))], strong) {
+		return nil
+	}
+	highest := best[0].score
+	return slices.DeleteFunc(best, func(c candidate) bool {
+		return !ofClass[c.id] && (c.score < alongside*highest || lenient && !strong(c))
+	})
+}
+
+func newAnswer(c candidate, ideas []words.Idea, ofClass bool) Answer {
+	a := Answer{id: c.id, Score: c.score}
+	for i, idea := range ideas {
+		if c.met&(1<<i) != 0 {
+			a.Matched, a.terms = append(a.Matched, idea.Text), slices.Concat(a.terms, idea.Exact, idea.Alike)
+		}
+	}
+	if ofClass {
+		a.By = append(a.By, "error-class")
+	}
+	if c.met != 0 {
+		a.By = append(a.By, "words")
+	}
+	return a
+}
+
+// fuse joins two rankings by reciprocal rank, with the usual constant.
+func fuse(answers []Answer, near []int) []Answer {
+	const k = 60
+	for i := range answers {
+		answers[i].Score = 1 / float64(k+i+1)
+	}
+	for rank, id := range near {
+		i := slices.IndexFunc(answers, func(a Answer) bool { return a.id == id })
+		if i < 0 {
+			i, answers = len(answers), append(answers, Answer{id: id})
+		}
+		answers[i].Score, answers[i].By = answers[i].Score+1/float64(k+rank+1), append(answers[i].By, "meaning")
+	}
+	slices.SortStableFunc(answers, func(a, b Answer) int { return cmp.Compare(b.Score, a.Score) })
+	return answers
+}
+
+// finish reads the notes, puts a superseded decision after the one that replaced it, and keeps one answer from each runbook.
+func finish(x *index.Index, answers []Answer, q Question) (kept []Answer, err error) {
+	for _, a := range answers {
+		if a.Note, err = x.Note(a.id); err != nil {
+			return nil, err
+		}
+		if a.Kind == notes.Runbook && slices.ContainsFunc(kept, func(other Answer) bool { return other.Rel == a.Rel }) {
+			continue
+		}
+		at := slices.IndexFunc(kept, func(older Answer) bool { return older.Successor == a.Rel })
+		if at < 0 {
+			at = len(kept)
+		}
+		kept = slices.Insert(kept, at, a)
+	}
+	return kept[:min(len(kept), q.Limit)], nil
+}
+
+// Quote returns the run of lines, within a size, that has most of what matched, and its first line's number.
+func (a Answer) Quote(reader *words.Reader, size int) (text string, line int) {
+	lines := a.Unlabelled()
+	worth := make([]int, len(lines))
+	for i, line := range lines {
+		for _, term := range reader.Terms(line) {
+			if slices.Contains(a.terms, term) {
+				worth[i]++
+			}
+		}
+	}
+	bestFrom, bestTo, bestWorth := 0, 0, -1
+	for from := range lines {
+		to, used, sum := from, 0, 0
+		for ; to < len(lines) && (to == from || used+len(lines[to]) < size); to++ {
+			used, sum = used+len(lines[to])+1, sum+worth[to]
+		}
+		if strings.TrimSpace(lines[from]) != "" && sum > bestWorth {
+			bestFrom, bestTo, bestWorth = from, to, sum
+		}
+	}
+	// The quotation is the file's own lines, labelled ones included.
+	for bestTo > bestFrom && strings.TrimSpace(lines[bestTo-1]) == "" {
+		bestTo--
+	}
+	return Clip(strings.Join(strings.Split(a.Text, "\n")[bestFrom:bestTo], "\n"), size), a.Line + bestFrom
+}
+
+// Clip shortens text to a number of bytes, at a space if there is one near, and marks the cut.
+func Clip(text string, size int) string {
+	const mark = "…"
+	if len(text) <= size {
+		return text
+	}
+	text = strings.ToValidUTF8(text[:max(0, size-len(mark))], "")
+	if space := strings.LastIndexAny(text, " \n"); space > len(text)/2 {
+		text = text[:space]
+	}
+	return text + mark
+}

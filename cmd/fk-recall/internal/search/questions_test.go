@@ -1,0 +1,72 @@
+package search
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"fieldkit/cmd/fk-recall/internal/index"
+	"fieldkit/cmd/fk-recall/internal/notes"
+	"fieldkit/cmd/fk-recall/internal/words"
+)
+
+type tally struct{ found, answerable, unknown, unanswerable int }
+
+// score asks a set's questions of its notes. With -v it logs each miss.
+func score(t *testing.T, name string) (s tally) {
+	t.Setenv("FK_STATE", t.TempDir())
+	set, err := txtar.ParseFile(filepath.Join("..", "..", "testdata", "questions", name+".txtar"))
+	dir := t.TempDir()
+	if err != nil || txtar.Write(set, dir) != nil {
+		t.Fatal("the set cannot be unpacked: ", err)
+	}
+	questions, _ := os.ReadFile(filepath.Join(dir, "questions"))
+	p, err := notes.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = index.Use(p, words.NewReader(), func(x *index.Index) error {
+		for line := range strings.Lines(string(questions)) {
+			question, want, _ := strings.Cut(strings.TrimSpace(line), " | ")
+			answers, err := Ask(x, Question{Text: question, Limit: 3})
+			if err != nil {
+				return err
+			}
+			if !s.count(want, answers) {
+				t.Logf("%s | %s", question, want)
+				for _, a := range answers {
+					t.Logf("    %.2f %s %v", a.Score, a.Title, a.Matched)
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%s: %+v", name, s)
+	return s
+}
+
+func (s *tally) count(want string, answers []Answer) (right bool) {
+	asked, got := &s.answerable, &s.found
+	if right = slices.ContainsFunc(answers, func(a Answer) bool { return strings.Contains(a.Title, want) }); want == "unknown" {
+		asked, got, right = &s.unanswerable, &s.unknown, len(answers) == 0
+	}
+	if *asked++; right {
+		*got++
+	}
+	return right
+}
+
+func TestQuestions(t *testing.T) {
+	for name, least := range map[string]tally{"bookings": {found: 38, unknown: 8}} {
+		if got := score(t, name); got.found < least.found || got.unknown < least.unknown {
+			t.Errorf("%s: got %+v, want at least %d found and %d unknown", name, got, least.found, least.unknown)
+		}
+	}
+}
