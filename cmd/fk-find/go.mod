@@ -2,10 +2,13 @@ module fieldkit/cmd/fk-find
 
 go 1.26.0
 
-require fieldkit/lib v0.0.0
+require (
+	fieldkit/lib v0.0.0
+	github.com/alecthomas/kong v1.17.0
+	github.com/rogpeppe/go-internal v1.16.0
+)
 
 require (
-	github.com/alecthomas/kong v1.17.0 // indirect
 	github.com/klauspost/compress v1.20.5 // indirect
 	github.com/tidwall/gjson v1.21.0 // indirect
 	github.com/tidwall/match v1.1.1 // indirect
@@ -15,6 +18,7 @@ require (
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/term v0.48.0 // indirect
 	golang.org/x/text v0.44.0 // indirect
+	golang.org/x/tools v0.52.0 // indirect
 )
 
 replace fieldkit/lib => ../../lib

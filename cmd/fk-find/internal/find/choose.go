@@ -1,6 +1,7 @@
 package find
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -32,6 +33,12 @@ const (
 type chooser struct {
 	Choice
 	only, without []input.Glob
+	// folders are the globs without a wildcard, which may name a folder as well as a file.
+	folders []input.Glob
+	// absolute is set if a glob starts with a slash, and may be a whole path.
+	absolute bool
+	// unmatched is set once a file has fitted no glob.
+	unmatched bool
 	// ignored counts what git ignores.
 	ignored int
 }
@@ -56,7 +63,10 @@ func (c Choice) chooser() (*chooser, error) {
 			if err != nil {
 				return nil, record.Usage(err.Error(), "write it like *.go, src/**/*.ts or *.{c,h}")
 			}
-			*list = append(*list, glob)
+			if *list = append(*list, glob); list == &ch.only && !strings.ContainsAny(choice, "*?[") {
+				ch.folders = append(ch.folders, glob)
+			}
+			ch.absolute = ch.absolute || filepath.IsAbs(choice)
 		}
 	}
 	return ch, nil
@@ -94,13 +104,22 @@ func (c *chooser) exclude(path string, folder bool) string {
 		return ""
 	}
 	below, whole := c.below(path), filepath.ToSlash(filepath.Clean(path))
-	matches := func(g input.Glob) bool { return g.Match(whole, folder) || below != "" && g.Match(below, folder) }
+	rooted := ""
+	if c.absolute {
+		rooted, _ = filepath.Abs(path) // without a working folder, only the other forms can match
+		rooted = strings.TrimPrefix(filepath.ToSlash(rooted), "/")
+	}
+	matches := func(g input.Glob) bool {
+		return g.Match(whole, folder) || below != "" && g.Match(below, folder) || rooted != "" && g.Match(rooted, folder)
+	}
+	holds := func(g input.Glob) bool { return g.Covers(cmp.Or(below, whole), false) }
 	switch {
 	case slices.ContainsFunc(c.without, func(g input.Glob) bool { return matches(g) || below == "" && g.Covers(whole, folder) }):
 		return reasonUnasked
 	case folder && c.Depth > 0 && below != "" && strings.Count(below, "/")+1 >= c.Depth:
 		return reasonDeep
-	case !folder && len(c.only) > 0 && !slices.ContainsFunc(c.only, matches):
+	case !folder && len(c.only) > 0 && !slices.ContainsFunc(c.only, matches) && !slices.ContainsFunc(c.folders, holds):
+		c.unmatched = true
 		return reasonUnasked
 	}
 	return ""
@@ -129,6 +148,14 @@ func (c *chooser) each(page *Page, visit func(input.Item)) error {
 
 func (c *chooser) ignoredClause() string {
 	return counted(c.ignored, "path that git ignores was left out", "paths that git ignores were left out")
+}
+
+// globClause explains an answer from no files, if the globs are why.
+func (c *chooser) globClause(taken int) string {
+	if taken > 0 || !c.unmatched {
+		return ""
+	}
+	return "no file fits the glob, which must cover a whole name, as *.py or *test* do"
 }
 
 // A job works on one file. Worker, below record.Workers, selects state that jobs may reuse.

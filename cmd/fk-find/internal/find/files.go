@@ -87,7 +87,7 @@ func (f *Files) Do(page *Page) error {
 		item input.Item
 	}
 	var held []found
-	var files, folders int
+	var files, fitting, folders int
 	var total cli.Size
 	byNameAlone := f.Larger == nil && f.Smaller == nil && f.Newer == nil && f.Older == nil
 	err = c.each(page, func(item input.Item) {
@@ -106,6 +106,7 @@ func (f *Files) Do(page *Page) error {
 				page.emit(link)
 			}
 		case input.File:
+			fitting++
 			info, err := os.Stat(item.Path)
 			if err != nil {
 				page.emit(input.Unreadable(item.Place(), err))
@@ -135,7 +136,7 @@ func (f *Files) Do(page *Page) error {
 	for _, file := range held {
 		page.emit(file.item.FileRecord(page.run.Tool.Name, file.listedFile))
 	}
-	page.conclude(nil, view.Count(files, "file")+", "+total.String(), counted(folders, "folder was not entered", "folders were not entered"), c.ignoredClause())
+	page.conclude(nil, view.Count(files, "file")+", "+total.String(), c.globClause(fitting), counted(folders, "folder was not entered", "folders were not entered"), c.ignoredClause())
 	return err
 }
 

@@ -14,9 +14,9 @@ import (
 // A span is the lines from first to last. A negative first counts from the end.
 type span struct{ first, last int }
 
-// parseSpans reads ranges such as 5,10-20,90- and -30.
+// parseSpans reads ranges such as 5,10-20,90- and -30; and 10..20 and L10-L20, as others write them.
 func parseSpans(text string) (spans []span, ok bool) {
-	for part := range strings.SplitSeq(text, ",") {
+	for part := range strings.SplitSeq(strings.ReplaceAll(strings.ReplaceAll(text, "..", "-"), "L", ""), ",") {
 		from, to, dashed := strings.Cut(strings.TrimSpace(part), "-")
 		first, firstErr := strconv.Atoi(strings.TrimSpace(from))
 		last, lastErr := strconv.Atoi(strings.TrimSpace(to))
@@ -62,7 +62,29 @@ type request struct {
 	spans        []span
 }
 
+// parseRequests reads show's arguments. Ranges that stand alone belong to the file before them.
+func parseRequests(words []string, limit *boundary.Boundary) (requests []request, _ error) {
+	for _, word := range words {
+		r, err := parseRequest(word, limit)
+		switch last := len(requests) - 1; {
+		case err != nil:
+			return nil, err
+		case r.path != "":
+			requests = append(requests, r)
+		case last >= 0 && len(r.spans) > 0:
+			requests[last].spans = append(requests[last].spans, r.spans...)
+		default:
+			requests = append(requests, request{path: word})
+		}
+	}
+	if len(requests) == 0 {
+		return []request{{path: record.Stdin}}, nil
+	}
+	return requests, nil
+}
+
 // parseRequest reads PATH[!MEMBER][:RANGES], or PATH:LINE:COLUMN as compilers write it. A file that has the very name wins.
+// A range alone gives a request without a path.
 func parseRequest(word string, limit *boundary.Boundary) (request, error) {
 	exists := func(path string) bool {
 		resolved, err := limit.Check(path, boundary.Read)
@@ -72,8 +94,14 @@ func parseRequest(word string, limit *boundary.Boundary) (request, error) {
 		return err == nil
 	}
 	r := request{path: word}
+	if spans, ok := parseSpans(word); ok && strings.ContainsAny(word, "-.") && !exists(word) {
+		return request{spans: spans}, nil
+	}
+	if bare := strings.TrimSuffix(word, ":"); bare != "" && !exists(word) {
+		r.path = bare
+	}
 	for range 2 {
-		colon := strings.LastIndexByte(r.path, ':')
+		colon := max(strings.LastIndexByte(r.path, ':'), strings.LastIndex(r.path, "#L"))
 		if colon <= 0 || exists(r.path) {
 			break
 		}

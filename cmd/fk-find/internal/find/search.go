@@ -2,10 +2,16 @@ package find
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/alecthomas/kong"
 
 	"fieldkit/cmd/fk-find/internal/match"
 	"fieldkit/lib/input"
@@ -17,12 +23,25 @@ import (
 type Search struct {
 	Text       string `arg:"" optional:"" name:"pattern" help:"The text to find. With --pattern, this is a path too."`
 	Choice     `embed:""`
-	Pattern    []string      `short:"e" sep:"none" placeholder:"TEXT" help:"A text to find; repeat it for several."`
+	Pattern    patterns      `short:"e" placeholder:"TEXT" help:"A text to find; repeat it for several."`
 	Options    match.Options `embed:""`
 	Context    int           `short:"C" placeholder:"N" help:"Give N lines before and after each match."`
 	Files      bool          `short:"l" help:"Give only the files that match, with their counts."`
 	Archives   bool          `short:"z" help:"Also search the archives and compressed files met in folders. Those that are named always are."`
 	HiddenText bool          `help:"Also search what documents hide: comments, deleted text, properties."`
+}
+
+// patterns may start with a dash, which kong allows in a single value but not in a list.
+type patterns []string
+
+// Decode implements kong.MapperValue.
+func (p *patterns) Decode(ctx *kong.DecodeContext) error {
+	token := ctx.Scan.Pop()
+	if token.IsEOL() {
+		return errors.New("give the text to find after it")
+	}
+	*p = append(*p, fmt.Sprint(token.Value))
+	return nil
 }
 
 const typeMatch = "match"
@@ -100,7 +119,7 @@ func (s *Search) Do(page *Page) error {
 	if all.archives > 0 {
 		next = page.again("--archives")
 	}
-	page.conclude(next, s.verdict(all), counted(all.archives, "archive was not opened", "archives were not opened"),
+	page.conclude(next, s.verdict(all), c.globClause(all.searched+all.binaries+all.archives), counted(all.archives, "archive was not opened", "archives were not opened"),
 		counted(all.binaries, "binary file was left out", "binary files were left out"), c.ignoredClause())
 	return err
 }
@@ -115,9 +134,10 @@ func (t *tally) add(other tally) {
 
 func (s *Search) verdict(t tally) string {
 	var missed []string
+	note := ""
 	for i, pattern := range s.Pattern {
 		if !t.found[i] {
-			missed = append(missed, strconv.Quote(pattern))
+			missed, note = append(missed, strconv.Quote(pattern)), cmp.Or(note, s.misreading(pattern))
 		}
 	}
 	verdict := "no match in " + view.Count(t.searched, "file")
@@ -127,10 +147,22 @@ func (s *Search) verdict(t tally) string {
 			verdict += "; none for " + strings.Join(missed, ", ")
 		}
 	}
-	if !s.Options.Regex && slices.ContainsFunc(missed, func(p string) bool { return strings.ContainsAny(p, `|*\^$`) }) {
-		verdict += " (patterns are literal unless regex is asked for)"
+	return verdict + note
+}
+
+// misreading names the way in which a pattern that had no match may have been meant otherwise.
+func (s *Search) misreading(pattern string) string {
+	switch {
+	case !s.Options.Regex && strings.ContainsAny(pattern, `|*\^$`):
+		return " (patterns are literal unless regex is asked for)"
+	case s.Options.Regex && strings.Contains(pattern, `\|`):
+		return ` (a choice is written |, and \| is the character itself)`
+	case s.Options.Regex && strings.Contains(pattern, `\n`):
+		return " (a pattern matches within one line)"
+	case s.Options.Regex && regexp.MustCompile(`\w[(\[]`).MatchString(pattern):
+		return ` (in a regular expression, a plain bracket needs \ before it)`
 	}
-	return verdict
+	return ""
 }
 
 func (s *searcher) file(item input.Item, emit func(record.Record)) {

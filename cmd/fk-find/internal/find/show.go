@@ -61,14 +61,12 @@ func (s *Show) Do(page *Page) error {
 	if !ok && s.Lines != "" {
 		return badRanges(s.Lines)
 	}
-	requests := []request{{path: record.Stdin}}
-	if len(s.Paths) > 0 {
-		requests = make([]request, len(s.Paths))
+	if s.Context < 0 {
+		return record.Usage("the context is negative", "give the number of lines to add at each end")
 	}
-	for i, word := range s.Paths {
-		if requests[i], err = parseRequest(word, limit); err != nil {
-			return err
-		}
+	requests, err := parseRequests(s.Paths, limit)
+	if err != nil {
+		return err
 	}
 	sh := &shower{Show: s, page: page, documents: documentReader{run: page.run}, described: map[string]bool{}, pointed: map[string][]span{}}
 	defer sh.documents.close()

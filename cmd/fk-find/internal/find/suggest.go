@@ -23,7 +23,7 @@ func suggestName(failure *record.Error) {
 		return
 	}
 	entries, _ := os.ReadDir(resolved) // then there is nothing to suggest
-	least := len(name)/3 + 2
+	least := max(3, len(name)/4+1)
 	for _, entry := range entries {
 		if d := settings.Distance(strings.ToLower(name), strings.ToLower(entry.Name())); d < least && !limit.Shut(filepath.Join(resolved, entry.Name())) {
 			least, failure.Hint = d, "did you mean "+dir+entry.Name()+"?"

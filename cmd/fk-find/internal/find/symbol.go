@@ -83,7 +83,7 @@ func (s *Symbol) Do(page *Page) error {
 	if err := c.parallel(page, func(worker int, item input.Item, emit func(record.Record)) { readers[worker].file(tool, item, emit) }, page.emit); err != nil {
 		return err
 	}
-	all := &reader{foreign: map[string]int{}}
+	all := &reader{query: query, foreign: map[string]int{}}
 	for _, r := range readers {
 		all.sources, all.defined, all.mentions = append(all.sources, r.sources...), all.defined+r.defined, all.mentions+r.mentions
 		for extension, n := range r.foreign {
@@ -95,7 +95,7 @@ func (s *Symbol) Do(page *Page) error {
 	case all.defined > 0:
 		page.conclude(nil, view.Count(all.defined, "definition")+where)
 	case len(all.sources) == 0 && page.run.Out.Counts().Failures == 0:
-		return cli.NothingToCheck("there is no Go, Python, JavaScript, TypeScript, C, C++, Rust or Java file here; search finds text in any file")
+		return cli.NothingToCheck(cmp.Or(c.globClause(0), "there is no Go, Python, JavaScript, TypeScript, C, C++, Rust or Java file here; search finds text in any file"))
 	case len(all.sources) > 0:
 		absent := s.absence(all, where, nearMisses(all.sources, readers))
 		page.emit(absent)
@@ -241,6 +241,14 @@ func nearMisses(sources []string, readers []*reader) (near []nearMiss) {
 	}
 	ordered.Wait()
 	all := slices.Concat(found...)
+	// The very name under another owner comes first: it may be inherited or exported again.
+	if query := readers[0].query; query.Owned() {
+		for i := range all {
+			if query.Names(all[i].Name) {
+				all[i].distance = -1
+			}
+		}
+	}
 	slices.SortStableFunc(all, func(a, b nearMiss) int { return cmp.Or(a.distance-b.distance, strings.Compare(a.Path, b.Path)) })
 	const most = 5
 	for _, miss := range all {
@@ -268,7 +276,9 @@ func (s *Symbol) absence(all *reader, where string, near []nearMiss) absence {
 	if len(near) > 0 {
 		fixes = append(fixes, "the nearest names are "+strings.Join(names, ", "))
 	}
-	if all.mentions > 0 {
+	if all.query.Owned() && len(near) > 0 && all.query.Names(near[0].Name) && len(s.Kind) == 0 {
+		fixes = append(fixes, "it may be inherited or imported from one of these: ask for "+near[0].Name+" alone to see them all")
+	} else if all.mentions > 0 && (len(near) == 0 || !all.query.Names(near[0].Name)) {
 		fixes = append(fixes, "the word is in "+view.Count(all.mentions, "file")+", so it may be local, imported or made by a macro: search for it")
 	}
 	if len(all.foreign) > 0 {

@@ -159,6 +159,8 @@ func (p scriptParser) assignment(name, end int, s scope) int {
 	}
 	kind := p.valueKind(name+2, "")
 	switch exported := p.at(owner) == "exports" && owner < name; {
+	case p.at(name) == "exports" && p.at(owner) == "module" && kind == Function:
+		return p.value(name, first, name+2, end, "", scope{s.parent, true})
 	case p.at(name) == "exports" && p.at(owner) == "module":
 		return name
 	case exported && kind == "" && !p.is(name+2, "void exports "+p.at(name)):
@@ -256,8 +258,10 @@ func (p scriptParser) members(i, end int, parent string) {
 			if i = p.function(name, first, end, Method, scope{parent, true}); p.at(name) == "constructor" {
 				p.constructor(mark, i, parent, fields)
 			}
-		case p.at(mark) == "(" && p.at(p.after(mark)) == "{": // its name is computed
-			i = p.after(mark)
+		case p.at(mark) == "(" && p.at(p.after(mark)) == "{": // its name is computed, and goes by the symbol's
+			if i = p.after(mark); p.at(name) == "[" {
+				p.add(mark-2, Method, parent, first, p.closer(i))
+			}
 		default:
 			fields[p.at(name)] = true
 			if i = p.endOf(name, end, "= ; ,"); p.at(i) != "=" {

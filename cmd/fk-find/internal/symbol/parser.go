@@ -81,7 +81,7 @@ func (p *parser) afterAnnotations(i int) int {
 
 // add notes that the token name is defined by the tokens from first to last.
 func (p *parser) add(name int, kind, parent string, first, last int) {
-	if !p.isName(name) || p.at(name) == "_" {
+	if !p.isName(name) || p.at(name) == "_" && kind != Function && kind != Macro { // gettext's _ is a name
 		return
 	}
 	first, last = max(0, min(first, name)), max(name, min(last, len(p.tokens)-1))

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,13 +20,23 @@ type Query struct {
 	letters uint64
 }
 
-// ParseQuery reads name, Owner.name, Owner::name or Owner#name, with or without brackets after it.
+// ParseQuery reads name, Owner.name, Owner::name or Owner#name, with or without a keyword before it and parameters after it.
 func ParseQuery(text string) (q Query, ok bool) {
-	text = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(text), "()"), "!")
-	parts := strings.FieldsFunc(strings.NewReplacer("(*", "", "(", "", ")", "", ".prototype.", ".").Replace(text), func(r rune) bool { return r == '.' || r == ':' || r == '#' })
+	for {
+		word, rest, spaced := strings.Cut(strings.TrimSpace(text), " ")
+		if !spaced || !among(word, "def func fn function class struct union enum interface trait type const let var async pub export #define") {
+			break
+		}
+		text = rest
+	}
+	// Go's receivers: (r *Reader) Close, (*Reader).Close and io.(*Reader).Close.
+	text = regexp.MustCompile(`(^|\.)\((?:\w+ )?\*?(\w+)\)[. ]`).ReplaceAllString(strings.TrimSpace(text), "$1$2.")
+	text, _, _ = strings.Cut(text, "(")
+	text = strings.NewReplacer(".prototype.", ".", "->", ".").Replace(strings.TrimRight(text, "! "))
+	parts := strings.FieldsFunc(text, func(r rune) bool { return r == '.' || r == ':' || r == '#' })
 	if len(parts) == 0 {
 		return q, false
-	} else if len(parts) > 1 {
+	} else if len(parts) > 1 && !among(parts[len(parts)-2], "self this cls Self") {
 		q.owner = parts[len(parts)-2]
 	}
 	q.name = parts[len(parts)-1]
@@ -90,6 +101,12 @@ func (q Query) Distance(name, parent string) int {
 	}
 	return rank
 }
+
+// Names reports whether a name is the one that is sought, whatever holds it.
+func (q Query) Names(name string) bool { return name == q.name }
+
+// Owned reports whether the name was asked for within something.
+func (q Query) Owned() bool { return q.owner != "" }
 
 // MayBeNear reports whether any word of a text is near the name, which is much quicker than parsing it.
 func (q Query) MayBeNear(text []byte) bool {

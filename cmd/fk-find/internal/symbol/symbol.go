@@ -60,7 +60,7 @@ func ByName(path string) (_ Language, maybeScript bool) {
 		return parsePython, false
 	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx":
 		return parseJavaScript, false
-	case ".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".tcc":
+	case ".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".tcc", ".inl", ".ipp":
 		return parseC, false
 	case ".rs":
 		return parseRust, false
@@ -70,9 +70,11 @@ func ByName(path string) (_ Language, maybeScript bool) {
 	return nil, filepath.Ext(path) == ""
 }
 
-// ByFirstLine returns the language of a script, or nil.
+// ByFirstLine returns the language of a script, or of a header such as <vector>; or nil.
 func ByFirstLine(text []byte) Language {
 	switch line, _, _ := bytes.Cut(text, []byte("\n")); {
+	case bytes.Contains(bytes.ToUpper(line), []byte("-*- C++ -*-")):
+		return parseC
 	case !bytes.HasPrefix(line, []byte("#!")):
 	case bytes.Contains(line, []byte("python")):
 		return parsePython
