@@ -10,10 +10,11 @@ tools:
     old: {type: string, required: true, description: 'The text as the file has it, without line numbers.'}
     new: {type: string, required: true, description: The text to put there.}
     all: {type: boolean, description: Replace it wherever it is.}
+    word: {type: boolean, description: Only where it is a whole word.}
     lines: {type: string, description: 'Where it is, as 10-12, if it is there more than once.'}
     hash: {type: string, description: The file's hash from find_show; refused if it has changed.}
-  preview: [fk-edit, replace, '--old={old}', '--new={new}', '{all?--all}', '--lines={lines}', '--hash={hash}', --, '{path}']
-  apply: [fk-edit, replace, --apply, '--old={old}', '--new={new}', '{all?--all}', '--lines={lines}', '--hash={hash}', --, '{path}']
+  preview: [fk-edit, replace, '--old={old}', '--new={new}', '{all?--all}', '{word?--word}', '--lines={lines}', '--hash={hash}', --, '{path}']
+  apply: [fk-edit, replace, --apply, '--old={old}', '--new={new}', '{all?--all}', '{word?--word}', '--lines={lines}', '--hash={hash}', --, '{path}']
   writes: [.]
   output: records
   omit: [file]

@@ -53,17 +53,18 @@ func (j *job) batch(file string) ([]plan.Operation, error) {
 // parseBatch reads JSON objects, one a line or laid out in any other way, or lists of them.
 func parseBatch(text string) (ops []plan.Operation, _ error) {
 	text = regexp.MustCompile("(?m)^```.*").ReplaceAllString(text, "") // models fence what they write
-	in := json.NewDecoder(strings.NewReader(text))
-	for {
+	for rest := text; ; {
 		var value json.RawMessage
-		start := int(in.InputOffset())
+		rest = strings.TrimLeft(rest, " \t\r\n,")
+		in := json.NewDecoder(strings.NewReader(rest))
 		if err := in.Decode(&value); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			line := 1 + strings.Count(text[:len(text)-len(strings.TrimLeft(text[start:], " \t\r\n"))], "\n")
+			line := 1 + strings.Count(text[:len(text)-len(rest)], "\n")
 			why := strings.Replace(err.Error(), "unexpected EOF", "it is cut short", 1)
 			return nil, &record.Error{Code: "bad-batch", Message: fmt.Sprintf("line %d of the batch is not JSON: %s", line, why), Hint: batchHint + `; within a text, a line break is \n and a quote \"`}
 		}
+		rest = rest[in.InputOffset():]
 		items := []gjson.Result{gjson.ParseBytes(value)}
 		if items[0].IsArray() {
 			items = items[0].Array()
@@ -83,6 +84,29 @@ func parseBatch(text string) (ops []plan.Operation, _ error) {
 	return ops, nil
 }
 
+// asMeant returns a field's value as JSON of the field's type, where another type says the same beyond doubt.
+func asMeant(field string, value gjson.Result) string {
+	switch field {
+	case "lines":
+		if ends := value.Array(); value.Raw == `""` {
+			return "null"
+		} else if value.Type == gjson.Number {
+			return `"` + value.Raw + `"`
+		} else if len(ends) == 2 && ends[0].Type == gjson.Number && ends[1].Type == gjson.Number {
+			return `"` + ends[0].Raw + "-" + ends[1].Raw + `"`
+		}
+	case "line", "strip":
+		if gjson.Valid(value.Str) && gjson.Parse(value.Str).Type == gjson.Number {
+			return value.Str
+		}
+	case "all", "word", "regex", "exact", "executable", "detach", "overwrite", "recursive":
+		if value.Str == "true" || value.Str == "false" {
+			return value.Str
+		}
+	}
+	return value.Raw
+}
+
 func parseOperation(item gjson.Result) (op plan.Operation, failure *record.Error) {
 	name := item.Get("op").Str
 	if !item.IsObject() || name == "" {
@@ -92,12 +116,7 @@ func parseOperation(item gjson.Result) (op plan.Operation, failure *record.Error
 	}
 	known, seen := append([]string{"path"}, plan.Fields(name)...), map[string]bool{}
 	item.ForEach(func(key, value gjson.Result) bool {
-		raw := value.Raw
-		if key.Str == "lines" && value.Type == gjson.Number {
-			raw = `"` + raw + `"`
-		} else if (key.Str == "line" || key.Str == "strip") && value.Type == gjson.String && gjson.Valid(value.Str) && gjson.Parse(value.Str).Type == gjson.Number {
-			raw = value.Str
-		}
+		raw := asMeant(key.Str, value)
 		if key.Str != "op" && !slices.Contains(known, key.Str) {
 			failure = record.Usage(fmt.Sprintf("%s has no field %q", name, key.Str), "its fields are: "+strings.Join(known, ", "))
 		} else if seen[key.Str] {

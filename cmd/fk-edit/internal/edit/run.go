@@ -24,6 +24,8 @@ type job struct {
 	ops []plan.Operation
 	// numbered is set for a batch, anyWillDo if a file without the old text is passed over, and piped once standard input is spent.
 	numbered, anyWillDo, piped bool
+	// partial is set if the files came from a stream that had records left out.
+	partial bool
 	// upstream holds the file records to pass on.
 	upstream []record.Line
 
@@ -45,6 +47,9 @@ func Run(run *cli.Run, verbs *Verbs, options Options) error {
 			err = failure
 		}
 	}
+	if err == nil && !j.numbered && len(j.ops) > 1 {
+		err = j.dropRepeats()
+	}
 	switch {
 	case err != nil || len(j.ops) == 0:
 	case j.Apply:
@@ -57,6 +62,14 @@ func Run(run *cli.Run, verbs *Verbs, options Options) error {
 	}
 	if errors.Is(err, errReported) {
 		return nil
+	}
+	return err
+}
+
+func (j *job) dropRepeats() error {
+	tree, err := plan.New(j.Limits, j.run.Scratch)
+	if err == nil {
+		j.ops = tree.Distinct(j.ops)
 	}
 	return err
 }
@@ -253,6 +266,9 @@ func (j *job) conclude(s record.Summary) record.Record {
 		}
 	default:
 		s.Message = "there is nothing to change"
+	}
+	if j.partial {
+		s.Message += "; the list of files was filtered or paged, and may lack some"
 	}
 	if len(j.recovered) > 0 {
 		s.Message += "; first, run " + strings.Join(j.recovered, " and ") + " was taken back, since it had been cut off"

@@ -61,6 +61,7 @@ type Verbs struct {
 		Old   string     `placeholder:"TEXT" help:"The text to replace. It must be there exactly once."`
 		New   *string    `placeholder:"TEXT" help:"The text to put in its place."`
 		All   bool       `help:"Replace it wherever it is. Of several files, one must have it."`
+		Word  bool       `help:"Only where it is a whole word, as in fk-find search --word."`
 		Regex bool       `help:"The old text is a regular expression (RE2), whose groups the new text may name."`
 		Lines text.Range `placeholder:"N-M" help:"Where the old text starts; or, with --hash and no --old, the lines to replace."`
 		Editing
@@ -68,7 +69,7 @@ type Verbs struct {
 	Insert struct {
 		Path   string  `arg:"" help:"The file."`
 		Text   *string `placeholder:"TEXT" help:"The lines. Without it, standard input."`
-		Line   int     `placeholder:"N" help:"Before this line."`
+		Line   *int    `placeholder:"N" help:"Before this line."`
 		Before string  `placeholder:"TEXT" help:"Before the line that holds this text."`
 		After  string  `placeholder:"TEXT" help:"After the line that holds this text."`
 		Editing
@@ -112,7 +113,7 @@ func (j *job) operations(v *Verbs) (ops []plan.Operation, err error) {
 	case "replace":
 		r := v.Replace
 		op.Old, op.New, op.All, op.Regex, op.Lines, op.Hash, op.Detach = r.Old, r.New, r.All, r.Regex, r.Lines, r.Hash, r.Detach
-		j.anyWillDo = r.All
+		op.Word, j.anyWillDo = r.Word, r.All
 		return j.forEach(op, r.Many)
 	case "move", "copy":
 		t := v.Move
@@ -187,7 +188,11 @@ func (j *job) forEach(op plan.Operation, many Many) (ops []plan.Operation, err e
 	err = source.Each(j.run, func(item input.Item) {
 		l, fromUpstream := item.Record.(record.Line)
 		_, isFolder := item.Record.(record.Skip)
+		j.partial = j.partial || fromUpstream && item.From == "" && many.Stdin != "records"
 		switch {
+		case item.Kind == input.File && op.Op == "delete" && l.Get("symbols").Int() > 0:
+			j.run.Out.Emit(&record.Error{Code: "not-a-file", Place: item.Place(), Message: "delete would remove the whole file, not the definition that was found in it",
+				Hint: "replace the definition's lines with an empty text; or name the file, to delete all of it"})
 		case item.Kind == input.File && fromUpstream:
 			j.upstream = append(j.upstream, l)
 			// A search passes on the files in which it found nothing.

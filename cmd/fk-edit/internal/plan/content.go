@@ -135,9 +135,9 @@ func (t *Tree) edit(op Operation) error {
 	case n.text == nil:
 		err = refuse("not-text", op.Path+" is not plain text", "only write, move, copy and delete work on documents and binary files")
 	case op.Op == "insert":
-		err = n.text.Insert(text.Insertion{Text: *op.Text, Line: op.Line, Before: op.Before, After: op.After})
+		err = n.text.Insert(text.Insertion{Text: *op.Text, Line: op.line(), Before: op.Before, After: op.After})
 	default:
-		places, err = n.text.Replace(text.Replacement{Old: op.Old, New: *op.New, Lines: op.Lines, Regex: op.Regex, All: op.All})
+		places, err = n.text.Replace(text.Replacement{Old: op.Old, New: *op.New, Lines: op.Lines, Regex: op.Regex, Word: op.Word, All: op.All})
 	}
 	if err != nil {
 		return err
@@ -168,7 +168,9 @@ func (t *Tree) write(op Operation) error {
 			return err
 		}
 	}
-	if kept != nil && kept.HasStyle() {
+	if kept != nil && kept.Numbered(*op.Text, 1) {
+		return text.NumbersCopied("add exact")
+	} else if kept != nil && kept.HasStyle() {
 		n.text, err = kept, kept.Rewrite(*op.Text)
 	} else {
 		n.text, n.data, n.source = nil, []byte(*op.Text), ""

@@ -107,7 +107,11 @@ func (t *Tree) transfer(op Operation) error {
 	}
 	name := op.To
 	if _, there, _ := t.locate(name, follow); there.is(journal.Folder) || os.IsPathSeparator(name[len(name)-1]) { // an error comes again below
-		name = strings.TrimRightFunc(name, isSeparator) + separator + filepath.Base(from)
+		base := filepath.Base(op.Path) // the copy of a link has the link's name
+		if base == "." || base == ".." {
+			base = filepath.Base(from)
+		}
+		name = strings.TrimRightFunc(name, isSeparator) + separator + base
 	}
 	to, _, err := t.locate(name, asIs)
 	if err != nil {

@@ -24,7 +24,8 @@ type Operation struct {
 	Lines      text.Range `json:"lines"`
 	Regex      bool       `json:"regex"`
 	All        bool       `json:"all"`
-	Line       int        `json:"line"`
+	Word       bool       `json:"word"`
+	Line       *int       `json:"line"`
 	Before     string     `json:"before"`
 	After      string     `json:"after"`
 	Detach     bool       `json:"detach"`
@@ -44,7 +45,7 @@ func Ops() []string {
 func Fields(op string) []string {
 	return strings.Fields(map[string]string{
 		"write":   "text hash exact executable detach",
-		"replace": "old new hash all regex lines detach",
+		"replace": "old new hash all word regex lines detach",
 		"insert":  "text line before after hash detach",
 		"move":    "to overwrite hash",
 		"copy":    "to overwrite hash",
@@ -58,11 +59,14 @@ func (op Operation) EditsText() bool {
 	return op.Op == "write" || op.Op == "replace" || op.Op == "insert"
 }
 
+// line returns Line, or 0 if there is none.
+func (op Operation) line() int { return *cmp.Or(op.Line, new(0)) }
+
 // Check finds what is wrong with an operation, whatever the files hold.
 func (op Operation) Check() *record.Error {
 	const shortestHash, longestHash = 8, 64
 	given := 0
-	for _, place := range []bool{op.Line != 0, op.Before != "", op.After != ""} {
+	for _, place := range []bool{op.line() != 0, op.Before != "", op.After != ""} {
 		if place {
 			given++
 		}
@@ -80,7 +84,9 @@ func (op Operation) Check() *record.Error {
 		return record.Usage("replace needs new", "give the new text; an empty one deletes the old")
 	case op.Op == "replace" && op.Old == "" && (op.Lines == text.Range{} || op.Hash == ""):
 		return record.Usage("replace needs old, or else both lines and hash", "give the text to replace, exactly as the file has it")
-	case given > 1 || op.Line < 0:
+	case op.Line != nil && *op.Line < 1 && (given == 0 || *op.Line < 0):
+		return record.Usage("lines count from 1", "give line 1 for the top of the file, or no line for its end")
+	case given > 1:
 		return record.Usage("insert takes one of line (from 1), before and after", "give none of them to add at the end")
 	case op.Strip < 0:
 		return record.Usage("strip is negative", "give the number of leading folders to drop")

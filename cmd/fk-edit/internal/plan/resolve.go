@@ -49,11 +49,33 @@ func (t *Tree) locate(name string, followLast bool) (string, *node, error) {
 	path, err := t.resolve(name, followLast)
 	if err != nil {
 		return "", nil, err
+	} else if t.meansHome(name) {
+		return "", nil, refuse("bad-path", "~ is the home folder only to a shell", "give the whole path, or ./~ for a folder of that name")
 	} else if _, ok := t.spelt[path]; !ok {
 		t.spelt[path] = name
 	}
 	n, err := t.get(path)
 	return path, n, err
+}
+
+// meansHome reports a path that would make a folder named ~, which is a hazard to remove.
+func (t *Tree) meansHome(name string) bool {
+	if first, _, _ := strings.Cut(filepath.ToSlash(name), "/"); first != "~" {
+		return false
+	}
+	n, _ := t.get(filepath.Join(t.here, "~")) // resolve has looked at it
+	return n == nil
+}
+
+// Distinct drops the operations whose file an earlier one names too, by whatever path, so that no edit is made twice.
+func (t *Tree) Distinct(ops []Operation) []Operation {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(ops, func(op Operation) bool {
+		path, err := t.resolve(op.Path, op.EditsText())
+		again := err == nil && seen[path]
+		seen[path] = true
+		return again
+	})
 }
 
 // existing is locate for something that must be there.
@@ -62,7 +84,7 @@ func (t *Tree) existing(name string, followLast bool) (string, *node, error) {
 	if err != nil || n != nil {
 		return path, n, err
 	}
-	hint, least := "list the files to see where it is; write makes a new one", len(filepath.Base(path))/3+2
+	hint, least := "list the files to see where it is; write makes a new one", max(3, len(filepath.Base(path))/4+1)
 	neighbours, _ := t.children(filepath.Dir(path)) // then there is nothing to suggest
 	for _, other := range neighbours {
 		if d := settings.Distance(strings.ToLower(filepath.Base(path)), strings.ToLower(filepath.Base(other))); d < least {

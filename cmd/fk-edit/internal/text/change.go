@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"fieldkit/lib/record"
 )
@@ -11,9 +13,9 @@ import (
 // A Replacement says what to put in the place of what.
 type Replacement struct {
 	// Old is empty if whole Lines are replaced. Otherwise Lines, if given, is where it must start.
-	Old, New   string
-	Lines      Range
-	Regex, All bool
+	Old, New         string
+	Lines            Range
+	Regex, Word, All bool
 }
 
 // Replace makes a replacement, and returns in how many places.
@@ -27,6 +29,9 @@ func (b *Buffer) Replace(r Replacement) (int, error) {
 		}
 	}
 	if r.Old == "" {
+		if b.Numbered(r.New, r.Lines.First) {
+			return 0, NumbersCopied("give the old text too")
+		}
 		if r.New != "" && !strings.HasSuffix(r.New, "\n") && strings.HasSuffix(b.view[start:end], "\n") {
 			r.New += "\n"
 		}
@@ -62,36 +67,46 @@ func (b *Buffer) find(r Replacement) (edits []Edit, _ error) {
 		}
 		template := templateOf(pattern, r.New)
 		for _, m := range pattern.FindAllStringSubmatchIndex(b.view, -1) {
-			if afterLastLine := m[0] == len(b.view) && strings.HasSuffix(b.view, "\n"); !afterLastLine || strings.Contains(r.Old, `\z`) {
+			afterLastLine := m[0] == len(b.view) && strings.HasSuffix(b.view, "\n")
+			if (!afterLastLine || strings.Contains(r.Old, `\z`)) && (!r.Word || b.isWord(m[0], m[1])) {
 				edits = append(edits, Edit{m[0], m[1], string(pattern.ExpandString(nil, template, b.view, m))})
 			}
 		}
 		return edits, nil
 	}
-	stride := 1
-	if r.All {
-		stride = len(r.Old)
-	}
-	for from := 0; ; from += stride {
+	for from := 0; ; from++ {
 		at := strings.Index(b.view[from:], r.Old)
 		if at < 0 {
 			return edits, nil
 		}
-		from += at
-		edits = append(edits, Edit{from, from + len(r.Old), r.New})
+		if from += at; r.Word && !b.isWord(from, from+len(r.Old)) {
+			continue
+		}
+		if edits = append(edits, Edit{from, from + len(r.Old), r.New}); r.All {
+			from += len(r.Old) - 1
+		}
 	}
 }
 
-// templateOf words new text for regexp's Expand, so that only $1 and ${name} of groups that exist are special. $$1 is a plain $1.
+// isWord reports whether no letter, digit or underscore touches a part of the view.
+func (b *Buffer) isWord(start, end int) bool {
+	inWord := func(r rune, _ int) bool { return r == '_' || unicode.In(r, unicode.L, unicode.N, unicode.M) }
+	return !inWord(utf8.DecodeLastRuneInString(b.view[:start])) && !inWord(utf8.DecodeRuneInString(b.view[end:]))
+}
+
+// templateOf words new text for regexp's Expand, so that only $1, \1 and ${name} of groups that exist are special.
+// $$1 is a plain $1, and \\1 a plain \1.
 func templateOf(pattern *regexp.Regexp, text string) string {
-	return regexp.MustCompile(`\$?\$(\d|\{\w+\})|\$`).ReplaceAllStringFunc(text, func(reference string) string {
-		name := strings.Trim(reference, "${}")
+	return regexp.MustCompile(`\$?\$(\d|\{\w+\})|\$|\\?\\[1-9]`).ReplaceAllStringFunc(text, func(reference string) string {
+		name := strings.Trim(reference, `${}\`)
 		number, err := strconv.Atoi(name)
 		switch {
 		case name == "" || err == nil && number > pattern.NumSubexp() || err != nil && pattern.SubexpIndex(name) < 0:
 			return strings.ReplaceAll(reference, "$", "$$")
 		case strings.HasPrefix(reference, "$$"):
 			return reference
+		case strings.HasPrefix(reference, `\\`):
+			return reference[1:]
 		}
 		return "${" + name + "}"
 	})

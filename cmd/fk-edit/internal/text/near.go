@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -56,12 +57,14 @@ func (b *Buffer) missing(what string, r Replacement) error {
 	switch {
 	case r.Regex:
 		message = "the pattern matches nothing in the file"
+	case r.Word && strings.Contains(b.view, r.Old):
+		message, hint = what+" is in the file only as a part of longer words", "replace without word to change those"
 	case unnumbered != r.Old && unnumbered != "" && strings.Contains(b.view, unnumbered):
 		hint, sought = "leave out the line numbers; they are not part of the file", unnumbered
 	case unescaped != r.Old && strings.Contains(b.view, unescaped):
 		hint, sought = `give real line breaks, tabs and quotes, not \n, \t and \"`, unescaped
 	case squeeze(r.Old) != "" && strings.Contains(squeeze(b.view), squeeze(r.Old)):
-		message += ", but for its white space"
+		message = what + " is in the file only with other spaces, tabs or line breaks"
 	case len(squeeze(r.New)) > 3 && strings.Contains(b.view, r.New):
 		message += "; the new text is, so the change may have been made already"
 	}
@@ -70,6 +73,21 @@ func (b *Buffer) missing(what string, r Replacement) error {
 		hint = "nothing in it is similar; show the file, or search for the text"
 	}
 	return b.refusal("no-match", message, hint, near)
+}
+
+// Numbered reports whether a text's lines start with their numbers from first on, as fk-find shows them, though none of the file's does.
+func (b *Buffer) Numbered(text string, first int) bool {
+	if !strings.HasPrefix(text, strconv.Itoa(first)+"|") {
+		return false
+	}
+	numbered := regexp.MustCompile(`(?m)^\d+\|`)
+	return 2*len(numbered.FindAllStringIndex(text, -1)) > countLines(text) && !numbered.MatchString(b.view)
+}
+
+// NumbersCopied refuses a Numbered text, and says how to insist on it.
+func NumbersCopied(insist string) error {
+	return &record.Error{Code: "numbered", Message: "the new text's lines start with their numbers, which are not part of the file",
+		Hint: "leave the numbers out; if they are meant, " + insist}
 }
 
 // eachPair visits the pairs of neighbouring bytes in a line, without regard to white space or the case of ASCII.
