@@ -75,6 +75,8 @@ type Tool struct {
 	Role     string    `yaml:"role"`
 	Draft    bool      `yaml:"draft"`
 	Examples []Example `yaml:"examples"`
+	// Resource also offers the tool's text as an MCP resource, one for each value of its only input.
+	Resource bool `yaml:"resource"`
 
 	// File is the manifest's path, and Hash that of its bytes.
 	File string `yaml:"-"`
@@ -182,6 +184,8 @@ func (t *Tool) validate() error {
 		return errors.New("a tool that changes things has apply, and no run")
 	case t.Stdin != "" && t.Inputs[t.Stdin].Type != "string":
 		return errors.New("stdin must name an input of type string")
+	case t.Resource && (t.Changes() || t.Untrusted || t.Records() || len(t.Inputs) != 1 || len(t.Inputs[t.InputNames()[0]].Values) == 0):
+		return errors.New("a resource is a read-only tool with trusted text for output, and one input that lists its values")
 	case t.Timeout < time.Millisecond:
 		return errors.New("timeout needs a unit, as in 30s")
 	}

@@ -78,6 +78,7 @@ func New(ctx context.Context, session *call.Session, flags Flags) *mcp.Server {
 		Instructions: "Relative paths start at " + session.Dir + ". A change is only a preview until you call again with apply: true.",
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
+	s.addResources(m)
 	if flags.Door {
 		s.addDoor(m)
 		return m

@@ -17,6 +17,7 @@ import (
 const tools = `tools:
 - {name: count_up, description: Count to a thousand., safety: read-only, run: [seq, '1000']}
 - {name: wait_long, description: Wait., safety: read-only, run: [sleep, '100']}
+- {name: numbers, description: Digits., safety: read-only, resource: true, run: [seq, '{n}'], inputs: {n: {type: string, description: How far., values: ['2', many]}}}
 `
 
 func connect(t *testing.T, door bool, options *mcp.ClientOptions) *mcp.ClientSession {
@@ -104,5 +105,22 @@ func TestTheDoorIsSmallAndLeadsToEveryTool(t *testing.T) {
 	}
 	if p, isError := ask(t, client, "run", `{"name":"count_up","path":"x"}`); !isError || !strings.Contains(p.Hint, "inputs, name") {
 		t.Errorf("got %+v", p)
+	}
+}
+
+func TestResources(t *testing.T) {
+	client := connect(t, true, nil)
+	list, err := client.ListResources(t.Context(), nil)
+	if err != nil || len(list.Resources) != 2 {
+		t.Fatalf("%+v, %v", list, err)
+	}
+	read, err := client.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "fieldkit://numbers/2"})
+	if err != nil || read.Contents[0].Text != "1\n2\n" {
+		t.Fatalf("%+v, %v", read, err)
+	}
+	for _, uri := range []string{"fieldkit://numbers/many", "fieldkit://numbers/3"} { // the command fails; the value is not listed
+		if _, err := client.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri}); err == nil {
+			t.Errorf("%s was read", uri)
+		}
 	}
 }
