@@ -52,6 +52,9 @@ type Item struct {
 	Status       string `json:"status,omitempty"`
 	SupersededBy string `json:"superseded_by,omitempty"`
 	Assignee     string `json:"assignee,omitempty"`
+
+	// quote, if set, picks the Text for a size.
+	quote func(size int) (string, int)
 }
 
 // RecordType implements record.Record.
@@ -172,7 +175,7 @@ func (g *gatherer) related(x *index.Index, question string) error {
 
 // addNote puts before a superseded decision the one that holds in its place, even if that shares no word with the task.
 func (g *gatherer) addNote(section string, a search.Answer, among []search.Answer) {
-	const quoted, longestField = 1200, 200
+	const longestField = 200
 	if a.Successor != "" && !slices.ContainsFunc(among, func(other search.Answer) bool { return other.Rel == a.Successor }) &&
 		!slices.ContainsFunc(g.items, func(i Item) bool { return i.Path == g.Path(a.Successor) }) {
 		sources, _ := g.Sources() // already reported
@@ -184,7 +187,7 @@ func (g *gatherer) addNote(section string, a search.Answer, among []search.Answe
 	item := Item{Section: section, Place: g.Place(a.Rel, a.Line), Title: search.Clip(a.Title, longestField), Check: search.Clip(a.Get(notes.Check), longestField),
 		Status: a.State(), SupersededBy: search.SuccessorOf(g.Project, a.Note)}
 	if a.Successor == "" { // what no longer holds is named, not quoted
-		item.Text, _ = a.Quote(g.reader, quoted)
+		item.quote = func(size int) (string, int) { return a.Quote(g.reader, size) }
 	}
 	g.items = append(g.items, item)
 }

@@ -29,6 +29,9 @@ func fit(all []Item, room int) (kept []Item, omitted int) {
 	for _, size := range []int{160, 400, 1200, 4000} {
 		for _, i := range order {
 			longer, paid := all[i], 0
+			if longer.quote != nil {
+				longer.Text, _ = longer.quote(size)
+			}
 			if longer.Text = search.Clip(longer.Text, size); fitted[i] != nil {
 				paid = cost(*fitted[i])
 			}

@@ -54,7 +54,7 @@ func (p *Project) Overview(sources []Source) Overview {
 				o[facet] = append(o[facet], found)
 			}
 		}
-		if rel == "README.md" && o[Purpose] == nil {
+		if (rel == "README.md" || rel == ProjectFile) && o[Purpose] == nil {
 			o[Purpose] = opening(rel, sections)
 		}
 	}
@@ -86,9 +86,12 @@ func passageOf(facet, rel string, sections []Section) Passage {
 	return Passage{}
 }
 
-// opening is a README's first paragraph of prose, past its title and badges.
+// opening is a page's first paragraph of prose, past its title and badges.
 func opening(rel string, sections []Section) []Passage {
 	for _, s := range sections[:min(2, len(sections))] {
+		if s.Level > 1 {
+			break
+		}
 		text, line := s.Body()
 		for paragraph := range strings.SplitSeq(text, "\n\n") {
 			const fewestWords = 4

@@ -34,7 +34,7 @@ func entries(kind, rel, text string) (all []*Note, err error) {
 		if class := cmp.Or(n.Get(ErrorClass), n.Get("class")); class != "" || kind == Error {
 			n.set(ErrorClass, cmp.Or(class, n.Get(ID), n.Get("name")), first)
 		}
-		n.Title = strings.Trim(cmp.Or(n.Get(ID), n.Get("name"), n.Get(ErrorClass))+": "+cmp.Or(n.Get("title"), n.Get("symptom"), n.Get("summary"), n.Get("description")), ": \n")
+		n.Title = strings.Trim(cmp.Or(n.Get(ID), n.Get("name"), n.Get(ErrorClass))+": "+cmp.Or(n.Get("title"), n.Get("symptom"), n.Get("solution"), n.Get("summary"), n.Get("description")), ": \n")
 		all = append(all, n)
 	}
 	return all, nil

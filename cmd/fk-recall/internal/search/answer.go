@@ -21,6 +21,8 @@ type Question struct {
 	Limit int
 	// Lenient takes notes that merely bear on the text, as for a task.
 	Lenient bool
+	// Anyway takes the nearest notes, however weak the evidence.
+	Anyway bool
 	// Near, if set, has the notes that are close in meaning, the closest first.
 	Near []int
 }
@@ -29,8 +31,8 @@ type Question struct {
 type Answer struct {
 	*notes.Note
 	Score float64
-	// Matched are the question's words that it meets, and By says how it was found.
-	Matched, By []string
+	// Matched are the question's words that it meets, and Unmatched the telling ones that it does not. By says how it was found.
+	Matched, Unmatched, By []string
 
 	id    int
 	terms []string
@@ -38,9 +40,11 @@ type Answer struct {
 
 const (
 	// enough is the share of a question that a note must meet for there to be an answer.
-	enough = 0.33
-	// half is the share that a single word must be.
-	half = 0.5
+	enough = 0.25
+	// tellingScore is the score that it needs too: about that of two words that no other note has.
+	tellingScore = 2
+	// most is the share that suffices alone.
+	most = 0.6
 	// alongside is the share of the best score that a further answer needs.
 	alongside = 0.45
 )
@@ -59,7 +63,11 @@ func Ask(x *index.Index, q Question) ([]Answer, error) {
 	all = slices.DeleteFunc(favour(x, q, all, ofClass), func(c candidate) bool { return !q.wants(x, c.id) })
 	const spare = 5 // for those that are demoted or repeat a file
 	var answers []Answer
-	for _, c := range convincing(top(all, q.Limit+spare), ideas, q.Lenient, ofClass) {
+	best := top(all, q.Limit+spare)
+	if !q.Anyway {
+		best = convincing(best, ideas, q.Lenient, ofClass)
+	}
+	for _, c := range best {
 		answers = append(answers, newAnswer(c, ideas, ofClass[c.id]))
 	}
 	if q.Near != nil {
@@ -140,9 +148,9 @@ func convincing(best []candidate, ideas []words.Idea, lenient bool, ofClass map[
 	strong := func(c candidate) bool {
 		met := bits.OnesCount64(c.met & telling)
 		if lenient {
-			return ofClass[c.id] || met >= 2 || c.covered >= enough/2 && met > 0
+			return ofClass[c.id] || met >= 2 && c.score >= 0.75*tellingScore || met > 0 && c.covered >= enough
 		}
-		return ofClass[c.id] || c.covered >= enough && met >= min(2, bits.OnesCount64(telling)) || c.covered > half
+		return ofClass[c.id] || c.score >= tellingScore && c.covered >= enough && met >= min(2, bits.OnesCount64(telling)) || c.covered > most
 	}
 	const first = 3
 	if !slices.ContainsFunc(best[:min(first, len(best))], strong) {
@@ -159,6 +167,8 @@ func newAnswer(c candidate, ideas []words.Idea, ofClass bool) Answer {
 	for i, idea := range ideas {
 		if c.met&(1<<i) != 0 {
 			a.Matched, a.terms = append(a.Matched, idea.Text), slices.Concat(a.terms, idea.Exact, idea.Alike)
+		} else if !idea.Light {
+			a.Unmatched = append(a.Unmatched, idea.Text)
 		}
 	}
 	if ofClass {
@@ -207,7 +217,12 @@ func finish(x *index.Index, answers []Answer, q Question) (kept []Answer, err er
 
 // Quote returns the run of lines, within a size, that has most of what matched, and its first line's number.
 func (a Answer) Quote(reader *words.Reader, size int) (text string, line int) {
-	lines := a.Unlabelled()
+	lines, skipped := a.Unlabelled(), 0
+	for i, line := range lines {
+		if strings.HasPrefix(line, "#") && a.Kind == notes.Decision && slices.Contains([]string{"decision", "decision outcome"}, notes.Label(line)) && len(a.Text) > size {
+			skipped = i + 1 // with little room, what was decided matters most
+		}
+	}
 	worth := make([]int, len(lines))
 	for i, line := range lines {
 		for _, term := range reader.Terms(line) {
@@ -217,7 +232,7 @@ func (a Answer) Quote(reader *words.Reader, size int) (text string, line int) {
 		}
 	}
 	bestFrom, bestTo, bestWorth := 0, 0, -1
-	for from := range lines {
+	for from := min(skipped, len(lines)); from < len(lines); from++ {
 		to, used, sum := from, 0, 0
 		for ; to < len(lines) && (to == from || used+len(lines[to]) < size); to++ {
 			used, sum = used+len(lines[to])+1, sum+worth[to]

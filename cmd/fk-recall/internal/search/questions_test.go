@@ -14,7 +14,7 @@ import (
 	"fieldkit/cmd/fk-recall/internal/words"
 )
 
-type tally struct{ found, answerable, unknown, unanswerable int }
+type tally struct{ found, led, answerable, unknown, unanswerable int }
 
 // score asks a set's questions of its notes. With -v it logs each miss.
 func score(t *testing.T, name string) (s tally) {
@@ -30,11 +30,14 @@ func score(t *testing.T, name string) (s tally) {
 		t.Fatal(err)
 	}
 	_, err = index.Use(p, words.NewReader(), func(x *index.Index) error {
-		for line := range strings.Lines(string(questions)) {
+		for line := range strings.Lines(strings.TrimSpace(string(questions))) {
 			question, want, _ := strings.Cut(strings.TrimSpace(line), " | ")
 			answers, err := Ask(x, Question{Text: question, Limit: 3})
 			if err != nil {
 				return err
+			}
+			if leads, _ := Ask(x, Question{Text: question, Limit: 3, Anyway: true}); len(answers) == 0 && has(leads, want) {
+				s.led++
 			}
 			if !s.count(want, answers) {
 				t.Logf("%s | %s", question, want)
@@ -52,9 +55,13 @@ func score(t *testing.T, name string) (s tally) {
 	return s
 }
 
+func has(answers []Answer, want string) bool {
+	return slices.ContainsFunc(answers, func(a Answer) bool { return strings.Contains(a.Title, want) })
+}
+
 func (s *tally) count(want string, answers []Answer) (right bool) {
 	asked, got := &s.answerable, &s.found
-	if right = slices.ContainsFunc(answers, func(a Answer) bool { return strings.Contains(a.Title, want) }); want == "unknown" {
+	if right = has(answers, want); want == "unknown" {
 		asked, got, right = &s.unanswerable, &s.unknown, len(answers) == 0
 	}
 	if *asked++; right {
@@ -64,7 +71,7 @@ func (s *tally) count(want string, answers []Answer) (right bool) {
 }
 
 func TestQuestions(t *testing.T) {
-	for name, least := range map[string]tally{"bookings": {found: 38, unknown: 8}} {
+	for name, least := range map[string]tally{"bookings": {found: 38, unknown: 8}, "firmware": {found: 32, unknown: 8}, "pipeline": {found: 25, unknown: 5}} {
 		if got := score(t, name); got.found < least.found || got.unknown < least.unknown {
 			t.Errorf("%s: got %+v, want at least %d found and %d unknown", name, got, least.found, least.unknown)
 		}

@@ -12,12 +12,11 @@ import (
 
 // How much a match counts, against that of the word itself in a note's text.
 const (
-	alikeWeight = 0.75
-	titleWeight = 1.4
+	alikeWeight = 0.9
+	titleWeight = 1.3
 	lightWeight = 0.25
-	// Of the words that no note has, a name counts against an answer more, and an ordinary word less.
-	nameWeight     = 1.6
-	ordinaryWeight = 0.6
+	// Of the words that no note has, a name counts most against an answer.
+	nameWeight = 1.6
 )
 
 // A candidate is a note that meets some of a question.
@@ -62,7 +61,7 @@ func rank(x *index.Index, ideas []words.Idea) ([]candidate, error) {
 	for id, c := range r.all {
 		if c.met != 0 {
 			// A long note meets more words by chance.
-			const lengthEffect = 0.15
+			const lengthEffect = 0.4
 			c.id, c.covered, c.score = id, c.covered/r.total, c.score/(1-lengthEffect+lengthEffect*math.Sqrt(float64(x.Lengths[id])/usual))
 			c.score *= 1 + c.covered // much of the question counts for more than one rare word of it
 			found = append(found, c)
@@ -89,12 +88,8 @@ func (r *ranking) add(number int, idea words.Idea) error {
 		}
 	}
 	telling := weight * rarity(fewest, r.Count())
-	switch {
-	case fewest > 0:
-	case idea.Name:
+	if fewest == 0 && idea.Name {
 		telling *= nameWeight
-	case len(idea.Alike) > 0:
-		telling *= ordinaryWeight
 	}
 	r.total += telling
 	for id, best := range r.best {

@@ -26,6 +26,9 @@ type Flags struct {
 	Stdin       string   `enum:"auto,records,content" default:"auto" placeholder:"KIND" help:"What standard input holds: records (taken as they come) or content."`
 }
 
+// quoted is the most bytes of a note in a record.
+const quoted = 600
+
 // Hit is an answer as a record.
 type Hit struct {
 	record.Place
@@ -42,6 +45,7 @@ type Hit struct {
 	SupersededBy string   `json:"superseded_by,omitempty"`
 	Score        float64  `json:"score"`
 	Matched      []string `json:"matched,omitempty"`
+	Unmatched    []string `json:"unmatched,omitempty"`
 	By           []string `json:"by"`
 	// For is the rule of the finding that it answers.
 	For string `json:"for,omitempty"`
@@ -49,6 +53,14 @@ type Hit struct {
 
 // RecordType implements record.Record.
 func (Hit) RecordType() string { return "hit" }
+
+// A lead is a note that shares a word with a question that has no answer. It is not quoted.
+type lead struct {
+	record.Place
+	Title string `json:"title"`
+}
+
+func (lead) RecordType() string { return "lead" }
 
 // A Notice says what was done without, and fails nothing.
 type Notice struct {
@@ -93,6 +105,9 @@ func Run(run *cli.Run, p *notes.Project, settings config.Config, flags Flags) er
 			found++
 		}
 	}
+	for i := 0; i < min(len(s.leads), flags.Limit) && found == 0; i++ {
+		run.Out.Emit(s.leads[i])
+	}
 	run.Conclude = func(sum record.Summary) record.Record { return s.conclude(sum, p, found, len(questions)) }
 	return nil
 }
@@ -130,6 +145,7 @@ type searcher struct {
 	reader   *words.Reader
 	meanings *embed.Client
 	hits     [][]Hit
+	leads    []lead
 	notes    int
 }
 
@@ -146,6 +162,14 @@ func (s *searcher) ask(p *notes.Project, questions []Question) error {
 			hits[i] = nil
 			for _, a := range answers {
 				hits[i] = append(hits[i], s.hit(p, a, q.Rule))
+			}
+			if q.Anyway = true; len(answers) == 0 && q.Rule == "" && s.leads == nil {
+				if answers, err = Ask(x, q); err != nil {
+					return err
+				}
+				for _, a := range answers {
+					s.leads = append(s.leads, lead{p.Place(a.Rel, a.Line), Clip(a.Title, quoted)})
+				}
 			}
 		}
 		return nil
@@ -174,9 +198,8 @@ func (s *searcher) near(x *index.Index, question string) []int {
 }
 
 func (s *searcher) hit(p *notes.Project, a Answer, rule string) Hit {
-	const quoted = 600
 	h := Hit{Place: p.Place(a.Rel, a.Line), EndLine: a.EndLine(), Kind: a.Kind, Title: Clip(a.Title, quoted), ErrorClass: a.Get(notes.ErrorClass), Check: a.Get(notes.Check), Task: a.Get(notes.Task),
-		Status: a.State(), SupersededBy: SuccessorOf(p, a.Note), Score: math.Round(a.Score*1e4) / 1e4, Matched: a.Matched, By: a.By, For: rule}
+		Status: a.State(), SupersededBy: SuccessorOf(p, a.Note), Score: math.Round(a.Score*1e4) / 1e4, Matched: a.Matched, Unmatched: a.Unmatched, By: a.By, For: rule}
 	h.Text, h.TextLine = a.Quote(s.reader, quoted)
 	return h
 }

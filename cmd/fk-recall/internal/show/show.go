@@ -26,6 +26,11 @@ func (p *Page) Line(t *view.Terminal, w *bufio.Writer, l record.Line) bool {
 		t.Heading(w, record.Place{Path: b.source()})
 		b.note("kind")
 		b.detail("Error class", "error_class")
+		if words := l.Get("unmatched").Array(); len(words) > 0 && b.get("for") == "" {
+			fmt.Fprintln(w, " ", t.Paint(view.Dim, "does not mention: "+strings.Trim(fmt.Sprint(words), "[]")))
+		}
+	case "lead":
+		t.Row(w, record.Place{}, view.Dim, "nearest", b.get("title")+" ("+b.source()+")", "")
 	case "context", "facet":
 		section := b.get("section") + b.get("facet")
 		if section != p.section {

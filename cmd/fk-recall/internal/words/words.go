@@ -22,6 +22,8 @@ type Word struct {
 	Parts int
 	// Capital says that it is written as a name is.
 	Capital bool
+	// Hyphenated says that a hyphen joins it to the word before.
+	Hyphenated bool
 }
 
 // A Reader splits text into words. It remembers stems, and is not safe for concurrent use.
@@ -54,17 +56,26 @@ const longest = 64
 
 // Split returns a text's words in order.
 func (r *Reader) Split(text string) (all []Word) {
-	for token := range strings.FieldsFuncSeq(withoutAccents(text), func(c rune) bool { return !inWord(c) && c != '_' && c != '\'' }) {
-		parts := partsOf(withoutClitic(strings.Trim(token, "'")))
-		whole := ""
-		if len(parts) > 1 && len(token) <= 2*longest && !strings.ContainsFunc(token, unspaced) {
-			whole = r.stem(strings.ToLower(strings.Join(parts, "")))
-		}
-		for _, part := range parts {
-			if len(part) > longest {
-				continue
+	for compound := range strings.FieldsFuncSeq(withoutAccents(text), func(c rune) bool { return !inWord(c) && !strings.ContainsRune("_'-", c) }) {
+		first := len(all)
+		for token := range strings.SplitSeq(compound, "-") {
+			before := len(all)
+			if all = r.appendWords(all, token); before > first && len(all) > before {
+				all[before].Hyphenated = true
 			}
-			first, _ := utf8.DecodeRuneInString(part)
+		}
+	}
+	return all
+}
+
+func (r *Reader) appendWords(all []Word, token string) []Word {
+	parts := partsOf(withoutClitic(strings.Trim(token, "'")))
+	whole := ""
+	if len(parts) > 1 && len(token) <= 2*longest && !strings.ContainsFunc(token, unspaced) {
+		whole = r.stem(strings.ToLower(strings.Join(parts, "")))
+	}
+	for _, part := range parts {
+		if first, _ := utf8.DecodeRuneInString(part); len(part) <= longest {
 			plain := strings.ToLower(part)
 			all = append(all, Word{Plain: plain, Stem: r.stem(plain), Whole: whole, Parts: len(parts), Capital: unicode.IsUpper(first)})
 		}
@@ -172,6 +183,9 @@ func (r *Reader) Terms(text string) (terms []string) {
 		}
 		if w.Whole != "" {
 			terms = append(terms, w.Whole)
+		}
+		if w.Hyphenated { // Wi-Fi is also wifi
+			terms = append(terms, r.stem(all[i-1].Plain+w.Plain))
 		}
 		r.meaningsAt(all, i, func(_ int, meanings []string) { terms = append(terms, meanings...) })
 	}
