@@ -122,3 +122,14 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestNames(t *testing.T) {
+	for name, want := range map[string]bool{
+		"go-app": true, "1.é_x": true, "構築": true, strings.Repeat("é", 60): true,
+		"": false, "-a": false, "..": false, "A": false, "a/b": false, "a b": false, "a\xff": false, strings.Repeat("a", 61): false,
+	} {
+		if validName(name) != want {
+			t.Errorf("%q: want %v", name, want)
+		}
+	}
+}

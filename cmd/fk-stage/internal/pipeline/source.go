@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"fieldkit/lib/record"
 	"fieldkit/lib/settings"
@@ -22,7 +23,16 @@ var shipped embed.FS
 const Folder = settings.ProjectFolder + "/pipelines"
 
 // Names become file names, so they are few in kind and of one letter case.
-var validName = regexp.MustCompile(`^[\p{Ll}\p{Lo}0-9][\p{Ll}\p{Lo}0-9._-]{0,59}$`)
+// As a regular expression this would double the time that every keeper takes to start.
+func validName(name string) bool {
+	const longest = 60
+	for i, r := range name {
+		if !unicode.In(r, unicode.Ll, unicode.Lo) && (r < '0' || r > '9') && (i == 0 || !strings.ContainsRune("._-", r)) {
+			return false
+		}
+	}
+	return name != "" && utf8.RuneCountInString(name) <= longest
+}
 
 const nameRule = "use up to 60 lower-case letters, digits and . _ -"
 
@@ -91,7 +101,7 @@ func Shipped(root, name string) (Source, bool) {
 
 // Find returns the project's pipeline of that name, else the shipped one.
 func Find(root, name string) (Source, error) {
-	if !validName.MatchString(name) {
+	if !validName(name) {
 		return Source{}, record.Usage(fmt.Sprintf("%q is not the name of a pipeline", name), "give NAME of "+Folder+"/NAME.yaml; "+nameRule)
 	}
 	names, err := Names(root)

@@ -29,7 +29,7 @@ func (p *Pipeline) validate(i int) *problem {
 	var err error
 	s.Limit, err = time.ParseDuration(cmp.Or(s.Timeout, defaultLimit.String()))
 	switch {
-	case !validName.MatchString(s.Name):
+	case !validName(s.Name):
 		return &problem{"has no valid name", nameRule}
 	case slices.ContainsFunc(earlier, func(e *Stage) bool { return e.Name == s.Name }):
 		return &problem{"has the name of an earlier stage", "rename one"}
