@@ -7,6 +7,7 @@ packages:
   fk-find: {recommends: [fk-read, git]}
   fk-leakgate: {recommends: [fk-undo]}
   fk-privacy: {recommends: [fk-read, git]}
+  fk-recall: {recommends: [fk-undo]}
   fk-release: {depends: [fk-privacy, fk-refcheck, git], recommends: [fk-leakgate, fk-read, fk-repro]}
   fk-scrub: {recommends: [fk-undo]}
   fk-sweep: {recommends: [fk-undo, git]}

@@ -100,18 +100,24 @@ func claimsOfCommand(words []string) (all []claim) {
 			all = append(all, claim{kind: aScript, name: word})
 		case word == "test" && before == "npm":
 			all = append(all, claim{kind: aScript, name: word})
+		case i > 0 && !strings.Contains(file, "."): // km/h is prose
+			if isIdentifier(word) {
+				all = append(all, nameClaim(word))
+			}
 		case looksLikePath(file) && !strings.HasPrefix(word, "Test"):
 			if all = append(all, claim{kind: aFile, name: rel}); within {
 				all = append(all, claim{aName, lastName(inner), rel})
 			}
 		case len(words) == 1 || isIdentifier(word):
-			if strings.HasPrefix(word, "Test") {
-				word, _, _ = strings.Cut(word, "/") // a Go subtest is named at run time
-			}
-			all = append(all, claim{kind: aName, name: lastName(word)})
+			all = append(all, nameClaim(word))
 		}
 	}
 	return all
+}
+
+func nameClaim(word string) claim {
+	word, _, _ = strings.Cut(word, "/") // a Go subtest is named at run time
+	return claim{kind: aName, name: lastName(word)}
 }
 
 // lastName is the test's own name in Class.test, module::test or test[case].
@@ -136,9 +142,8 @@ func strike(p *notes.Project, wanted map[claim]bool) {
 		} else if info, err := p.Stat(rel); err != nil || info.Size() > largestCode || slices.Contains([]string{".md", ".markdown", ".log", ".rst"}, path.Ext(name)) {
 			return false
 		}
-		text, makefile := p.Text(rel), strings.HasSuffix(name, "makefile") || path.Ext(name) == ".mk"
-		if !strings.Contains(text, "\x00") {
-			strikeIn(text, makefile, wanted)
+		if text := p.Text(rel); !strings.Contains(text, "\x00") {
+			strikeIn(name, text, wanted)
 		}
 		return false
 	}
@@ -147,7 +152,10 @@ func strike(p *notes.Project, wanted map[claim]bool) {
 	}
 }
 
-func strikeIn(text string, makefile bool, wanted map[claim]bool) {
+func strikeIn(file, text string, wanted map[claim]bool) {
+	makefile := strings.HasSuffix(file, "makefile") || path.Ext(file) == ".mk"
+	// A list or a report may name a test that is gone, though CI's settings do prove that a program is run.
+	data := slices.Contains([]string{".yaml", ".yml", ".json", ".jsonl", ".xml", ".txt", ".csv", ".html"}, path.Ext(file))
 	for line := range strings.Lines(text) {
 		if targets, rest, isRule := strings.Cut(line, ":"); makefile && isRule && line[0] != '\t' && !strings.ContainsAny(targets, "=#") && !strings.HasPrefix(rest, "=") {
 			for target := range strings.FieldsSeq(targets) {
@@ -158,7 +166,9 @@ func strikeIn(text string, makefile bool, wanted map[claim]bool) {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			delete(wanted, claim{kind: aName, name: word})
+			if c := (claim{kind: aName, name: word}); wanted[c] && (!data || !isIdentifier(word) && !strings.HasPrefix(line, "check:") && !strings.Contains(line, `"check"`)) {
+				delete(wanted, c)
+			}
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (n *Note) Unlabelled() []string {
 	for i := 0; i < len(lines) && n.Kind != Error && n.Kind != Solution; i++ {
 		label, _, _ := field(lines[i])
 		if _, title := heading(lines[i]); title != "" && strings.HasSuffix(n.Title, title) || lines[i] == n.Title || strings.Trim(lines[i], "-=") == "" ||
-			slices.Contains([]string{ErrorClass, Check, Task, Status, "date", "outcome"}, label) {
+			slices.Contains([]string{ErrorClass, Check, Task, Status, "date", "outcome", "source"}, label) {
 			lines[i] = ""
 		}
 	}
