@@ -42,8 +42,8 @@ func New(c config.Config) (*Client, error) {
 	if address.Path = strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), "/embeddings"); address.Path == "" {
 		address.Path = "/v1"
 	}
-	const usualSimilarity, usualTimeout = 0.6, 10 * time.Second
-	e.URL, e.MinSimilarity, e.Timeout = address.JoinPath("embeddings").String(), cmp.Or(e.MinSimilarity, usualSimilarity), cmp.Or(e.Timeout, usualTimeout)
+	const usualTimeout = 10 * time.Second
+	e.URL, e.Timeout = address.JoinPath("embeddings").String(), cmp.Or(e.Timeout, usualTimeout)
 	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
 		if host, _, _ := net.SplitHostPort(address); !isLoopback(host) {
 			return errors.New("localhost leads to another machine")

@@ -2,7 +2,6 @@ package embed
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -21,14 +20,13 @@ const (
 	// longestText keeps a note within the smallest models' context.
 	longestText = 1200
 	batch       = 16
-	mostNear    = 20
 )
 
 // A key names a vector by its server, model, size and text.
 type key [16]byte
 
 // Near returns the notes that are close to a question in meaning, the closest first. Only new texts are sent.
-func (c *Client) Near(ctx context.Context, x *index.Index, question string, progress func(string)) ([]int, error) {
+func (c *Client) Near(ctx context.Context, x *index.Index, question string, progress func(string)) ([]Neighbour, error) {
 	asked, err := c.embed(ctx, []string{clip(question)})
 	if err != nil {
 		return nil, err
@@ -55,17 +53,18 @@ func (c *Client) Near(ctx context.Context, x *index.Index, question string, prog
 			return nil, err
 		}
 	}
-	near, similarity := []int{}, make([]float64, len(keys))
+	similarity := make([]float64, len(keys))
 	for id, k := range keys {
-		if similarity[id] = dot(asked[0], known[k]); similarity[id] >= c.MinSimilarity {
-			near = append(near, id)
-		}
+		similarity[id] = dot(asked[0], known[k])
 	}
-	slices.SortStableFunc(near, func(a, b int) int { return cmp.Compare(similarity[b], similarity[a]) })
-	return near[:min(len(near), mostNear)], nil
+	return neighbours(similarity, c.MinSimilarity), nil
 }
 
-func clip(text string) string { return strings.ToValidUTF8(text[:min(len(text), longestText)], "") }
+// clip makes one short line of a text: some models take a line break for part of a word.
+func clip(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	return strings.ToValidUTF8(text[:min(len(text), longestText)], "")
+}
 
 func (c *Client) fill(ctx context.Context, known map[key][]float32, keys []key, missing map[key]string, size int, progress func(string)) error {
 	wanted := slices.DeleteFunc(slices.Clone(keys), func(k key) bool { return known[k] != nil })

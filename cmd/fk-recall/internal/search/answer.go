@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldkit/cmd/fk-recall/internal/embed"
 	"fieldkit/cmd/fk-recall/internal/index"
 	"fieldkit/cmd/fk-recall/internal/notes"
 	"fieldkit/cmd/fk-recall/internal/words"
@@ -24,7 +25,7 @@ type Question struct {
 	// Anyway takes the nearest notes, however weak the evidence.
 	Anyway bool
 	// Near, if set, has the notes that are close in meaning, the closest first.
-	Near []int
+	Near []embed.Neighbour
 }
 
 // An Answer is a note that meets a question.
@@ -65,13 +66,13 @@ func Ask(x *index.Index, q Question) ([]Answer, error) {
 	var answers []Answer
 	best := top(all, q.Limit+spare)
 	if !q.Anyway {
-		best = convincing(best, ideas, q.Lenient, ofClass)
+		best = convincing(best, ideas, q, ofClass)
 	}
 	for _, c := range best {
 		answers = append(answers, newAnswer(c, ideas, ofClass[c.id]))
 	}
 	if q.Near != nil {
-		answers = fuse(answers, slices.DeleteFunc(slices.Clone(q.Near), func(id int) bool { return !q.wants(x, id) }))
+		answers = fuse(answers, slices.DeleteFunc(slices.Clone(q.Near), func(n embed.Neighbour) bool { return !q.wants(x, n.ID) }), ofClass)
 	}
 	return finish(x, answers[:min(len(answers), q.Limit+spare)], q)
 }
@@ -137,8 +138,9 @@ func favour(x *index.Index, q Question, all []candidate, ofClass map[int]bool) [
 	return all
 }
 
-// convincing keeps the candidates if one of the first meets enough of the question, and more than one word of a longer one.
-func convincing(best []candidate, ideas []words.Idea, lenient bool, ofClass map[int]bool) []candidate {
+// convincing keeps the candidates if one of the first meets enough of the question, and more than one word of a longer one,
+// or stands out in meaning too.
+func convincing(best []candidate, ideas []words.Idea, q Question, ofClass map[int]bool) []candidate {
 	var telling uint64
 	for i, idea := range ideas {
 		if !idea.Light {
@@ -146,8 +148,11 @@ func convincing(best []candidate, ideas []words.Idea, lenient bool, ofClass map[
 		}
 	}
 	strong := func(c candidate) bool {
+		if slices.ContainsFunc(q.Near, func(n embed.Neighbour) bool { return n.ID == c.id && n.Standing >= embed.Clear }) {
+			return true
+		}
 		met := bits.OnesCount64(c.met & telling)
-		if lenient {
+		if q.Lenient {
 			return ofClass[c.id] || met >= 2 && c.score >= 0.75*tellingScore || met > 0 && c.covered >= enough
 		}
 		return ofClass[c.id] || c.score >= tellingScore && c.covered >= enough && met >= min(2, bits.OnesCount64(telling)) || c.covered > most
@@ -158,7 +163,7 @@ func convincing(best []candidate, ideas []words.Idea, lenient bool, ofClass map[
 	}
 	highest := best[0].score
 	return slices.DeleteFunc(best, func(c candidate) bool {
-		return !ofClass[c.id] && (c.score < alongside*highest || lenient && !strong(c))
+		return !ofClass[c.id] && (c.score < alongside*highest || q.Lenient && !strong(c))
 	})
 }
 
@@ -180,18 +185,29 @@ func newAnswer(c candidate, ideas []words.Idea, ofClass bool) Answer {
 	return a
 }
 
-// fuse joins two rankings by reciprocal rank, with the usual constant.
-func fuse(answers []Answer, near []int) []Answer {
-	const k = 60
-	for i := range answers {
-		answers[i].Score = 1 / float64(k+i+1)
-	}
-	for rank, id := range near {
-		i := slices.IndexFunc(answers, func(a Answer) bool { return a.id == id })
-		if i < 0 {
-			i, answers = len(answers), append(answers, Answer{id: id})
+// fuse joins two rankings by reciprocal rank. The notes of a finding's class stay first.
+func fuse(answers []Answer, near []embed.Neighbour, ofClass map[int]bool) []Answer {
+	// With the usual constant of 60, any note on both of these short lists would beat the first of either.
+	const k, faintWeight = 5, 0.5
+	for i, a := range answers {
+		if answers[i].Score = 1 / float64(k+i+1); ofClass[a.id] {
+			answers[i].Score++
 		}
-		answers[i].Score, answers[i].By = answers[i].Score+1/float64(k+rank+1), append(answers[i].By, "meaning")
+	}
+	answered := len(answers) > 0
+	for rank, n := range near {
+		i := slices.IndexFunc(answers, func(a Answer) bool { return a.id == n.ID })
+		if i < 0 {
+			if n.Standing == embed.Faint || n.Standing == embed.Clear && !answered {
+				continue
+			}
+			i, answers = len(answers), append(answers, Answer{id: n.ID})
+		}
+		vote := 1 / float64(k+rank+1)
+		if n.Standing == embed.Faint {
+			vote *= faintWeight
+		}
+		answers[i].Score, answers[i].By = answers[i].Score+vote, append(answers[i].By, "meaning")
 	}
 	slices.SortStableFunc(answers, func(a, b Answer) int { return cmp.Compare(b.Score, a.Score) })
 	return answers

@@ -6,15 +6,35 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"fieldkit/cmd/fk-recall/internal/config"
+	"fieldkit/cmd/fk-recall/internal/embed"
 	"fieldkit/cmd/fk-recall/internal/index"
 	"fieldkit/cmd/fk-recall/internal/notes"
 	"fieldkit/cmd/fk-recall/internal/words"
 )
 
 type tally struct{ found, led, answerable, unknown, unanswerable int }
+
+// near asks the server at FK_EMBEDDINGS_URL, if that is set, with the model FK_EMBEDDINGS_MODEL.
+func near(t *testing.T, x *index.Index, question string) []embed.Neighbour {
+	url := os.Getenv("FK_EMBEDDINGS_URL")
+	if url == "" {
+		return nil
+	}
+	client, err := embed.New(config.Config{Embeddings: &config.Embeddings{URL: url, Model: os.Getenv("FK_EMBEDDINGS_MODEL"), Timeout: time.Minute}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := client.Near(t.Context(), x, question, func(string) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
 
 // score asks a set's questions of its notes. With -v it logs each miss.
 func score(t *testing.T, name string) (s tally) {
@@ -32,11 +52,12 @@ func score(t *testing.T, name string) (s tally) {
 	_, err = index.Use(p, words.NewReader(), func(x *index.Index) error {
 		for line := range strings.Lines(strings.TrimSpace(string(questions))) {
 			question, want, _ := strings.Cut(strings.TrimSpace(line), " | ")
-			answers, err := Ask(x, Question{Text: question, Limit: 3})
+			closest := near(t, x, question)
+			answers, err := Ask(x, Question{Text: question, Limit: 3, Near: closest})
 			if err != nil {
 				return err
 			}
-			if leads, _ := Ask(x, Question{Text: question, Limit: 3, Anyway: true}); len(answers) == 0 && has(leads, want) {
+			if leads, _ := Ask(x, Question{Text: question, Limit: 3, Anyway: true, Near: closest}); len(answers) == 0 && has(leads, want) {
 				s.led++
 			}
 			if !s.count(want, answers) {

@@ -185,7 +185,7 @@ func (s *searcher) ask(p *notes.Project, questions []Question) error {
 }
 
 // near gives up on the server at its first fault.
-func (s *searcher) near(x *index.Index, question string) []int {
+func (s *searcher) near(x *index.Index, question string) []embed.Neighbour {
 	if s.meanings == nil || x.Count() == 0 {
 		return nil
 	}
