@@ -16,7 +16,7 @@ tools:
       docs/lessons.md: "## The pool ran dry\nError class: exhaustion\nCheck: make soak\nTask: T-1\n\nEach worker held two connections.\n"
       Makefile: "soak:\n"
     args: {question: 'why did the pool run dry?'}
-    contains: '"answer":"found"'
+    contains: '"type":"hit"'
 - name: recall_context
   description: Before a task, get the project's purpose, and the constraints, decisions and past failures that apply.
   words: [start a task, briefing, background, what should I know, onboarding]

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"fieldkit/cmd/fk-recall/internal/brief"
 	"fieldkit/cmd/fk-recall/internal/bundle"
 	"fieldkit/cmd/fk-recall/internal/check"
@@ -59,6 +61,7 @@ type flags struct {
 }
 
 func main() {
+	debug.SetGCPercent(400) // a search then ends before its first collection
 	var f flags
 	cli.Main(cli.Tool{
 		Name:    "fk-recall",

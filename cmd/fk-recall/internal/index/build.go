@@ -21,6 +21,7 @@ pragma journal_mode = off;
 pragma synchronous = off;
 create table about (json blob, crc integer);
 create table notes (id integer primary key, json blob, crc integer);
+create table bitmaps (id integer primary key, json blob, crc integer);
 create virtual table terms using fts5(title, body, class, content='', columnsize=0, detail=column, tokenize=ascii)`
 
 // LengthUnit is the number of terms that one step of Lengths stands for.
@@ -43,8 +44,7 @@ func (x *Index) build(stamp string) error {
 		return nil
 	}
 	x.close()
-	var err error
-	if x.db, err = connect("memory", "mode=memory"); err != nil {
+	if err := x.connect("memory", "mode=memory"); err != nil {
 		return err
 	}
 	return x.fill(all)
@@ -63,7 +63,7 @@ func (x *Index) save(all []*notes.Note) error {
 		return err
 	}
 	defer os.Remove(f.Name())
-	if x.db, err = connect(f.Name(), ""); err == nil {
+	if err = x.connect(f.Name(), ""); err == nil {
 		err = x.fill(all)
 		x.close()
 	}
@@ -124,6 +124,7 @@ func (x *Index) insert(tx *sql.Tx, all []*notes.Note) error {
 		return err
 	}
 	defer addTerms.Close()
+	seen := postings{}
 	for id, n := range all {
 		title, body := x.Words.Terms(n.Heading()), x.Words.Terms(n.Title+"\n"+n.Prose())
 		var classes []string
@@ -134,11 +135,14 @@ func (x *Index) insert(tx *sql.Tx, all []*notes.Note) error {
 		_, noteErr := addNote.Exec(id, data, crc32.ChecksumIEEE(data))
 		x.Kinds, x.Lengths = append(x.Kinds, KindByte(n.Kind)), append(x.Lengths, byte(min(255, len(body)/LengthUnit+1)))
 		slices.Sort(body)
-		if _, err := addTerms.Exec(id, strings.Join(title, " "), strings.Join(slices.Compact(body), " "), strings.Join(classes, " ")); err != nil || noteErr != nil {
+		body = slices.Compact(body)
+		seen.add(Title, title, id)
+		seen.add(Body, body, id)
+		if _, err := addTerms.Exec(id, strings.Join(title, " "), strings.Join(body, " "), strings.Join(classes, " ")); err != nil || noteErr != nil {
 			return errors.Join(err, noteErr)
 		}
 	}
-	return nil
+	return x.saveCommon(tx, seen)
 }
 
 // KindByte is how Kinds has a kind.

@@ -16,6 +16,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -42,7 +43,8 @@ type Index struct {
 	// Path is its file. If the state folder cannot hold it, it is in memory instead.
 	Path string
 
-	db *sql.DB
+	db       *sql.DB
+	compiled map[string]*sql.Stmt
 }
 
 // about is what an index says of itself.
@@ -57,6 +59,8 @@ type about struct {
 	// Kinds and Lengths have a byte for each note: its KindByte, and its number of terms in LengthUnits.
 	Kinds   []byte `json:"kinds"`
 	Lengths []byte `json:"lengths"`
+	// Common lists, in order, each column:term that has a bitmap.
+	Common []string `json:"common,omitempty"`
 }
 
 // Folder is where the indexes are.
@@ -108,19 +112,19 @@ func (x *Index) open() (err error) {
 	if info, err := os.Stat(x.Path); err != nil || !info.Mode().IsRegular() || !info.ModTime().Equal(sealedAt()) {
 		return errDamaged
 	}
-	if x.db, err = connect(x.Path, "mode=ro&immutable=1"); err != nil {
+	if err = x.connect(x.Path, "mode=ro&immutable=1"); err != nil {
 		return err
 	}
 	return x.read(&x.about, "select json, crc from about")
 }
 
-func connect(path, options string) (*sql.DB, error) {
+func (x *Index) connect(path, options string) (err error) {
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	db, err := sql.Open("sqlite", address.String())
-	if err == nil {
-		db.SetMaxOpenConns(1)
+	if x.db, err = sql.Open("sqlite", address.String()); err == nil {
+		x.db.SetMaxOpenConns(1)
 	}
-	return db, err
+	x.compiled = map[string]*sql.Stmt{}
+	return err
 }
 
 func (x *Index) close() {
@@ -130,11 +134,21 @@ func (x *Index) close() {
 	}
 }
 
+// row runs a query, which is compiled only once.
+func (x *Index) row(query string, args []any, into ...any) (err error) {
+	if x.compiled[query] == nil {
+		if x.compiled[query], err = x.db.Prepare(query); err != nil {
+			return err
+		}
+	}
+	return x.compiled[query].QueryRow(args...).Scan(into...)
+}
+
 // read fills v from a row of JSON, whose checksum proves that no quotation comes from a damaged page.
 func (x *Index) read(v any, query string, args ...any) error {
 	var data []byte
 	var crc uint32
-	if err := x.db.QueryRow(query, args...).Scan(&data, &crc); err != nil || crc != crc32.ChecksumIEEE(data) {
+	if err := x.row(query, args, &data, &crc); err != nil || crc != crc32.ChecksumIEEE(data) {
 		return errors.Join(errDamaged, err)
 	}
 	return damaged(json.Unmarshal(data, v))
@@ -158,9 +172,12 @@ const (
 
 // With returns the notes that have a term in a column.
 func (x *Index) With(column, term string) (ids []int32, err error) {
+	if number, common := slices.BinarySearch(x.Common, column+":"+term); common {
+		return x.bitmap(number)
+	}
 	var list sql.NullString
 	query := column + `:"` + strings.ReplaceAll(term, `"`, `""`) + `"`
-	if err := x.db.QueryRow("select group_concat(rowid) from terms where terms match ?", query).Scan(&list); err != nil || !list.Valid {
+	if err := x.row("select group_concat(rowid) from terms where terms match ?", []any{query}, &list); err != nil || !list.Valid {
 		return nil, damaged(err)
 	}
 	ids = make([]int32, 0, strings.Count(list.String, ",")+1)
