@@ -21,7 +21,7 @@ func TestScripts(t *testing.T) { scripttest.Run(t, "fk-recall", "fk-undo") }
 // A project is a folder with one lesson, and a state and settings of its own.
 type project struct {
 	*testing.T
-	program, dir string
+	program, dir, stdin string
 }
 
 func (p project) write(rel, text string) {
@@ -36,6 +36,7 @@ func (p project) expect(text string, args ...string) string {
 	p.Helper()
 	cmd := exec.Command(p.program, args...)
 	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0", "FK_STATE="+filepath.Join(p.dir, "state"), "FK_CONFIG="+filepath.Join(p.dir, "config"))
+	cmd.Stdin = strings.NewReader(p.stdin)
 	out, err := cmd.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), text) {
 		p.Errorf("%q: %v; want %s in:\n%s", args, err, text, out)
@@ -47,7 +48,7 @@ func TestProcesses(t *testing.T) {
 	program := filepath.Join(scripttest.Build(t, "fk-recall"), "fk-recall")
 	for name, test := range map[string]func(project){"writers": eightWriters, "damage": damagedIndex, "embeddings": embeddings, "budget": budget} {
 		t.Run(name, func(t *testing.T) {
-			p := project{t, program, t.TempDir()}
+			p := project{T: t, program: program, dir: t.TempDir()}
 			p.write("docs/lessons.md", "## The hound bit the postman\nKeep the gate shut.\n\n## Fonts were missing\nThe image had none.\n")
 			test(p)
 		})
@@ -126,6 +127,9 @@ func embeddings(p project) {
 	if len(sent) != 2+3 {
 		p.Errorf("%d texts were sent; want each note once, and three questions", len(sent))
 	}
+	p.write("docs/lessons.md", "## The hound bit\nOuch.\n## Fonts\nError class: typeface\n")
+	p.stdin = `{"type":"finding","rule":"typeface","severity":"warning","message":"the hound bit"}`
+	p.expect(`"title":"Fonts"`, "search", "--limit=1", "--stdin=records", "--fail-on=error") // its class outranks words and meaning together
 	server.Close()
 	if out := p.expect("ranking by words alone", "search", "hound"); !strings.Contains(out, `"by":["words"]`) {
 		p.Error(out)

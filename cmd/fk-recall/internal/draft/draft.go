@@ -89,7 +89,7 @@ func (o *Outcome) tidy() {
 	for _, line := range lines {
 		*line = strings.Join(strings.Fields(decode.String([]byte(*line))), " ")
 	}
-	o.Outcome, o.Text = strings.ToLower(o.Outcome), strings.TrimSpace(strings.ReplaceAll(decode.String([]byte(o.Text)), "\r\n", "\n"))
+	o.Outcome, o.Text = strings.ToLower(strings.TrimSuffix(o.Outcome, ".")), strings.TrimSpace(strings.ReplaceAll(decode.String([]byte(o.Text)), "\r\n", "\n"))
 }
 
 // Faults returns every reason why the outcome could not be a lesson.

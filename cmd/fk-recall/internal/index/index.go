@@ -21,7 +21,7 @@ import (
 	"strings"
 	"time"
 
-	_ "modernc.org/sqlite"
+	_ "modernc.org/sqlite" // the driver
 
 	"fieldkit/cmd/fk-recall/internal/notes"
 	"fieldkit/cmd/fk-recall/internal/words"

@@ -115,7 +115,9 @@ func join(kind, rel, title string, sections []Section) *Note {
 	for _, s := range sections {
 		body, at := s.Body()
 		lines, says = append(lines, s.Lines...), says || body != ""
-		if label := Label(s.Title); isFieldName(label) {
+		if kind == Lesson && s.Line == n.Line { // its own heading is no label, even as "Check: the disk"
+			s.Lines, s.Line = s.Lines[s.body:], s.Line+s.body
+		} else if label := Label(s.Title); isFieldName(label) {
 			n.set(label, body, at)
 		}
 		n.readFields(s)

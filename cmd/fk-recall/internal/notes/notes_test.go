@@ -38,11 +38,18 @@ func FuzzParse(f *testing.F) {
 // No text changes the lesson that holds it, or the next.
 func FuzzAsProse(f *testing.F) {
 	f.Add(sample)
+	f.Add("# Task:: x")
 	f.Add("a\n===\nTask: x\n~~~ <!--")
 	f.Fuzz(func(t *testing.T, text string) {
-		all, _ := Parse(LessonsFile, "## A\n\n"+AsProse(text)+"\n\n## B\n")
+		all, _ := Parse(LessonsFile, "## Check: A\n\n"+AsProse(text)+"\n\n## B\n")
 		if len(all) != 2 || all[1].Title != "B" || len(all[0].Fields) > 0 {
 			t.Errorf("%q", AsProse(text))
 		}
 	})
+}
+
+func TestSlugIgnoresHowAccentsAreStored(t *testing.T) {
+	if a, b := Slug("Café pool"), Slug("Cafe\u0301 pool"); a != b || !strings.HasPrefix(a, "cafe-pool-") {
+		t.Error(a, b)
+	}
 }

@@ -6,6 +6,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Kinds returns the kinds of note.
@@ -75,8 +78,9 @@ func AsProse(text string) string {
 			trimmed := strings.TrimSpace(line)
 			if level, _ := heading(line); level > 0 || trimmed != "" && (strings.Trim(trimmed, "-") == "" || strings.Trim(trimmed, "=") == "") {
 				line = `\` + trimmed
-			} else if _, _, isField := field(line); isField {
-				line = strings.Replace(line, ":", "&#58;", 1)
+			}
+			if _, _, isField := field(line); isField {
+				line = strings.ReplaceAll(line, ":", "&#58;")
 			}
 		}
 		lines[i] = line
@@ -90,7 +94,14 @@ func LessonMark(text string) string { return strings.Repeat("#", max(1, lessonLe
 // Slug makes a short name for a file or an entry, which differs for different texts.
 func Slug(text string) string {
 	const mostWords, longest = 5, 40
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	text = norm.NFD.String(text)
+	bare := strings.Map(func(r rune) rune {
+		if unicode.IsMark(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+	words := strings.FieldsFunc(bare, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	name, sum := strings.Join(words[:min(len(words), mostWords)], "-"), sha256.Sum256([]byte(text))
 	return strings.TrimPrefix(name[:min(len(name), longest)]+"-"+hex.EncodeToString(sum[:3]), "-")
 }
