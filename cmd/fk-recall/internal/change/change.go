@@ -70,6 +70,9 @@ func Make(run *cli.Run, apply bool, claimed []string, prepare func() (Plan, erro
 	run.Conclude = func(s record.Summary) record.Record {
 		if s.Message, s.Next = plan.Did, plan.Next; !apply && len(plan.Files) > 0 {
 			s.Message, s.Next = "would "+plan.Would+"; nothing was changed", withApply(commandLine(run))
+			if slices.Contains(s.Next, record.Stdin) { // which is spent
+				s.Message, s.Next = s.Message+" without --apply", nil
+			}
 		}
 		end.Summary, end.ID = s, plan.ID
 		return end
