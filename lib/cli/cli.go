@@ -98,7 +98,11 @@ func (r *Run) parse(flags Flags, args []string) error {
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		r.Flags.JSON = slices.Contains(args, "--json")
-		return record.Usage(err.Error(), "see "+r.Tool.Name+" --help")
+		hint := "see " + r.Tool.Name + " --help"
+		if len(args) == 0 && len(r.Tool.Examples) > 0 {
+			hint = "try: " + r.Tool.Examples[0].Command + "; or " + hint
+		}
+		return record.Usage(err.Error(), hint)
 	}
 	r.Flags, r.Verb = *flags.common(), verb(parsed)
 	if r.Flags.JSON && r.Flags.Format != "auto" && r.Flags.Format != "jsonl" {
