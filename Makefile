@@ -16,6 +16,9 @@ PREFIX ?= /usr/local
 # The race detector needs a C compiler; without one the tests run without it.
 RACE ?= $(if $(filter 1,$(shell $(GO) env CGO_ENABLED)),-race)
 
+# For code that is compiled only to see that it compiles.
+QUICKLY := -trimpath -gcflags='all=-N -l -dwarf=false'
+
 .PHONY: install uninstall dist all test lint bench repro release-check demo clean help FORCE
 
 all: $(BINARIES) ## build every tool into bin/ (or one: make bin/fk-NAME)
@@ -31,13 +34,13 @@ lint: all $(LINTER) ## formatting, vet, golangci-lint, other systems' builds, an
 	@for module in lib scripts $(SOURCES); do GOWORK=off $(GO) -C $$module list -deps -test ./... >/dev/null || { echo "run GOWORK=off go mod tidy in $$module"; exit 1; }; done
 	CGO_ENABLED=0 $(GO) vet -trimpath work
 	CGO_ENABLED=0 GOFLAGS="$$($(GO) env GOFLAGS) -trimpath" $(LINTER) run $(PACKAGES)
-	GOOS=windows $(GO) build -trimpath work
-	GOOS=darwin GOARCH=arm64 $(GO) build -trimpath work
+	GOOS=windows $(GO) build $(QUICKLY) work
+	GOOS=darwin GOARCH=arm64 $(GO) build $(QUICKLY) work
 	FK_CONFIG=.cache/no-settings bin/fk-privacy --gitignore --exclude /testdata/report.docx --format text .
 	bin/fk-refcheck --gitignore --format text .
 
 $(LINTER):
-	CGO_ENABLED=0 GOBIN=$(abspath $(dir $@)) $(GO) install -trimpath $(GOLANGCI_LINT)
+	CGO_ENABLED=0 GOBIN=$(abspath $(dir $@)) $(GO) install -trimpath -ldflags='-s -w' $(GOLANGCI_LINT)
 
 bench: all ## measure each tool beside its peer (BENCH=privacy picks some)
 	$(GO) run ./scripts/bench $(BENCH)
