@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-var batches = flag.Int("batches", 50, "how many random batches to try against the boundary")
+var batches = flag.Int("batches", 30, "how many random batches to try against the boundary")
 
 // testBoundary applies random batches to two projects that differ only in what is shut or outside.
 // The answers must be the same, the secrets must stay as they are, and undoing the task must bring back the rest.

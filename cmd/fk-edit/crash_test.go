@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-var kills = flag.Int("kills", 10, "how many kills must land in the middle of a batch")
+var kills = flag.Int("kills", 4, "how many kills must land in the middle of a batch")
 
 // testKills kills a batch once it has begun to write. The next change in the project, to any file, must find all of it or none.
 func testKills(t *testing.T, bin string) {

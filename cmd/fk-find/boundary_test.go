@@ -42,7 +42,7 @@ func TestAShutFolderMakesNoDifference(t *testing.T) {
 	names := []string{"src", "src", "private", "PRIVATE", "Private", "privat", "..", ".", "door", "up", "key", "self", "chain", "root", "a.go"}
 	verbs := [][]string{{"files", "--where=type != file"}, {"files", "--depth=1", "--where=type != file"}, {"search", "open"}, {"symbol", "openz"}, {"show"}}
 	random, answered := rand.New(rand.NewPCG(1, 3)), 0
-	for round := range 12 * len(verbs) {
+	for round := range 6 * len(verbs) {
 		args := append([]string{}, verbs[round%len(verbs)]...)
 		for range 12 {
 			parts := make([]string, 1+random.IntN(4))

@@ -116,7 +116,7 @@ func (c *chooser) exclude(path string, folder bool) string {
 	switch {
 	case slices.ContainsFunc(c.without, func(g input.Glob) bool { return matches(g) || below == "" && g.Covers(whole, folder) }):
 		return reasonUnasked
-	case folder && c.Depth > 0 && below != "" && strings.Count(below, "/")+1 >= c.Depth:
+	case folder && c.Depth > 0 && below != "" && filepath.Base(path) != ".git" && strings.Count(below, "/")+1 >= c.Depth:
 		return reasonDeep
 	case !folder && len(c.only) > 0 && !slices.ContainsFunc(c.only, matches) && !slices.ContainsFunc(c.folders, holds):
 		c.unmatched = true

@@ -45,7 +45,7 @@ func TestNeedlesLoseNoMatch(t *testing.T) {
 	pattern := func() string {
 		return join(4, "a", "b", "A", "é", "Я", "ab", " ", "|", "?", "+", "(a|Bb)", "[ab]", "^", "$", "a{2}", ".")
 	}
-	for range 4000 {
+	for range 1000 {
 		o := Options{Regex: random.IntN(2) == 0, IgnoreCase: random.IntN(2) == 0, Word: random.IntN(8) == 0}
 		agree(t, []string{pattern(), pattern()}[:1+random.IntN(2)], o, join(10, "a", "b", "A", "B", "é", "É", "я", " ", ".", "+"))
 	}

@@ -32,7 +32,7 @@ func ParseQuery(text string) (q Query, ok bool) {
 	// Go's receivers: (r *Reader) Close, (*Reader).Close and io.(*Reader).Close.
 	text = regexp.MustCompile(`(^|\.)\((?:\w+ )?\*?(\w+)\)[. ]`).ReplaceAllString(strings.TrimSpace(text), "$1$2.")
 	text, _, _ = strings.Cut(text, "(")
-	text = strings.NewReplacer(".prototype.", ".", "->", ".").Replace(strings.TrimRight(text, "! "))
+	text = strings.NewReplacer(".prototype.", ".", "->", ".").Replace(strings.Trim(text, "![] "))
 	parts := strings.FieldsFunc(text, func(r rune) bool { return r == '.' || r == ':' || r == '#' })
 	if len(parts) == 0 {
 		return q, false
