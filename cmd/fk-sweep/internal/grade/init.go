@@ -45,7 +45,7 @@ func Init(run *cli.Run, w *workspace.Workspace, apply bool) error {
 	}
 	run.Out.Emit(out)
 	run.Conclude = func(s record.Summary) record.Record {
-		what := file + " with " + view.Count(len(p.Entries), "grading")
+		what := file + " with " + view.Count(len(p.Entries), "rule")
 		if s.Message, s.Next = "would write "+what+"; nothing was changed", w.Asked.Command("init", "--apply"); apply {
 			s.Message, s.Next = "wrote "+what, w.Asked.Command("audit")
 		}

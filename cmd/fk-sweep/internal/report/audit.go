@@ -98,7 +98,7 @@ func (a audit) entry(e *policy.Entry, items []*workspace.Item) {
 	}
 	out.Files, out.Bytes = outer.Files, outer.Bytes
 	if out.Message = fmt.Sprintf("%s; %d of %d due", outer, out.Due, len(items)); len(items) == 1 {
-		out.Message = fmt.Sprintf("%s; retention %d", a.Describe(items[0].Node), e.Days())
+		out.Message = fmt.Sprintf("%s; kept for %s", a.Describe(items[0].Node), view.Count(e.Days(), "day"))
 	}
 	if len(items) > 0 {
 		a.run.Out.Emit(out)

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"fieldkit/cmd/fk-sweep/internal/policy"
 	"fieldkit/cmd/fk-sweep/internal/workspace"
@@ -115,6 +116,10 @@ func verdict(w *workspace.Workspace, n *workspace.Node, item *workspace.Item) (s
 	}
 	switch item.State {
 	case ungraded:
+		if graded := slices.DeleteFunc(slices.Clone(n.Children()), func(child *workspace.Node) bool { return w.EntryAt(child) == nil }); len(graded) > 0 {
+			return ungraded, fmt.Sprintf("stays as a folder, but holds %s that the policy judges one by one, such as %s by %q",
+				view.Count(len(graded), "item"), graded[0].Name(), w.EntryAt(graded[0]).Path)
+		}
 		return ungraded, "stays: no entry names it"
 	case workspace.Kept:
 		return item.State, fmt.Sprintf("stays: %q keeps it", item.Entry.Path)

@@ -53,9 +53,15 @@ func Line(t *view.Terminal, w *bufio.Writer, l record.Line) bool {
 	case record.TypeChange:
 		switch text("action") {
 		case "sweep":
-			row(view.Cyan, "sweep "+text("grade"), path, fmt.Sprintf("%s, idle for %s  %.12s", size, view.Count(int(l.Get("idle_days").Int()), "day"), text("sha256")))
+			verb := "sweep "
+			if l.Get("applied").Bool() {
+				verb = "swept "
+			}
+			row(view.Cyan, verb+text("grade"), path, fmt.Sprintf("%s, idle for %s  %.12s", size, view.Count(int(l.Get("idle_days").Int()), "day"), text("sha256")))
 		case "create":
-			fmt.Fprint(w, view.SafeBlock(text("content")))
+			if !l.Get("applied").Bool() {
+				fmt.Fprint(w, view.SafeBlock(text("content")))
+			}
 		default:
 			row(view.Yellow, "recovered", path, "run "+text("run")+" was cut off, and has been taken back")
 		}
