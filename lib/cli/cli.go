@@ -98,6 +98,9 @@ func (r *Run) parse(flags Flags, args []string) error {
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		r.Flags.JSON = slices.Contains(args, "--json")
+		if at := slices.Index(args, "--format"); !r.Flags.JSON && (slices.Contains(args, "--format=text") || at >= 0 && slices.Index(args[at:], "text") == 1) {
+			r.Flags.Format = "text"
+		}
 		hint := "see " + r.Tool.Name + " --help"
 		if len(args) == 0 && len(r.Tool.Examples) > 0 {
 			hint = "try: " + r.Tool.Examples[0].Command + "; or " + hint

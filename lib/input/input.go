@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"fieldkit/lib/boundary"
@@ -100,7 +101,8 @@ func (s *Source) Each(run *cli.Run, visit func(Item)) error {
 	paths := s.Paths
 	if len(paths) == 0 || s.Stdin != "auto" && s.Stdin != "" && !slices.Contains(paths, record.Stdin) {
 		if len(paths) == 0 && cli.IsTerminal(os.Stdin) {
-			return record.Usage("no input was given", "try: "+run.Tool.Examples[0].Command)
+			ofVerb := slices.IndexFunc(run.Tool.Examples, func(e cli.Example) bool { return strings.HasPrefix(e.Command, run.Tool.Name+" "+run.Verb) })
+			return record.Usage("no input was given", "try: "+run.Tool.Examples[max(0, ofVerb)].Command)
 		}
 		paths = append(slices.Clip(paths), record.Stdin)
 	}
