@@ -1,8 +1,8 @@
 # `make help` lists the targets.
 
 GO ?= go
-GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-LINTER := .cache/golangci-lint-$(lastword $(subst @, ,$(GOLANGCI_LINT)))/golangci-lint
+LINTER_VERSION := 2.12.2
+LINTER := .cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 NFPM_MODULE := github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
 NFPM := .cache/nfpm-$(lastword $(subst @, ,$(NFPM_MODULE)))/nfpm
 
@@ -16,9 +16,6 @@ PREFIX ?= /usr/local
 # The race detector needs a C compiler; without one the tests run without it.
 RACE ?= $(if $(filter 1,$(shell $(GO) env CGO_ENABLED)),-race)
 
-# For code that is compiled only to see that it compiles.
-QUICKLY := -trimpath -gcflags='all=-N -l -dwarf=false'
-
 .PHONY: install uninstall dist all test lint bench repro release-check demo clean help FORCE
 
 all: $(BINARIES) ## build every tool into bin/ (or one: make bin/fk-NAME)
@@ -26,21 +23,23 @@ all: $(BINARIES) ## build every tool into bin/ (or one: make bin/fk-NAME)
 bin/%: FORCE
 	CGO_ENABLED=0 $(GO) build -trimpath -ldflags='-s -w' -o bin/ ./$(filter %/$* $*,$(SOURCES))
 
+# The slowest package starts first, and a third job fills the time that tests spend waiting.
 test: ## run every test, with the race detector
-	$(GO) test $(RACE) -count=1 work
+	GORACE=atexit_sleep_ms=0 $(GO) test $(RACE) -count=1 -p 3 -timeout 20m ./scripts/pipes work
 
-lint: all $(LINTER) ## formatting, vet, golangci-lint, other systems' builds, and privacy and reference checks of this tree
+lint: all $(LINTER) ## formatting, vet, golangci-lint, types on other systems, and privacy and reference checks of this tree
 	@unformatted=$$(gofmt -l lib scripts $(SOURCES)); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	@for module in lib scripts $(SOURCES); do GOWORK=off $(GO) -C $$module list -deps -test ./... >/dev/null || { echo "run GOWORK=off go mod tidy in $$module"; exit 1; }; done
 	CGO_ENABLED=0 $(GO) vet -trimpath work
 	CGO_ENABLED=0 GOFLAGS="$$($(GO) env GOFLAGS) -trimpath" $(LINTER) run $(PACKAGES)
-	GOOS=windows $(GO) build $(QUICKLY) work
-	GOOS=darwin GOARCH=arm64 $(GO) build $(QUICKLY) work
+	CGO_ENABLED=0 $(GO) run -trimpath ./scripts/crosscheck windows/amd64 darwin/arm64 linux/arm64
 	FK_CONFIG=.cache/no-settings bin/fk-privacy --gitignore --exclude /testdata/report.docx --format text .
 	bin/fk-refcheck --gitignore --format text .
 
+# conda-forge's build saves two minutes of compiling.
 $(LINTER):
-	CGO_ENABLED=0 GOBIN=$(abspath $(dir $@)) $(GO) install -trimpath -ldflags='-s -w' $(GOLANGCI_LINT)
+	command -v micromamba >/dev/null && micromamba create -q -y -p $(abspath $(@D)/..) --override-channels -c conda-forge golangci-lint=$(LINTER_VERSION) || \
+	CGO_ENABLED=0 GOBIN=$(abspath $(@D)) $(GO) install -trimpath github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
 
 bench: all ## measure each tool beside its peer (BENCH=privacy picks some)
 	$(GO) run ./scripts/bench $(BENCH)
