@@ -85,7 +85,7 @@ func (p *Package) Bytes() ([]byte, error) {
 
 func header(name string) *zip.FileHeader {
 	const dosEpoch = 1<<5 | 1
-	return &zip.FileHeader{Name: name, Method: zip.Deflate, ModifiedDate: dosEpoch, ReaderVersion: 20} //nolint:staticcheck // Modified would write an extra field
+	return &zip.FileHeader{Name: name, Method: zip.Deflate, ModifiedDate: dosEpoch, ReaderVersion: 20} // Modified would write an extra field
 }
 
 func write(w *zip.Writer, name, data string) error {

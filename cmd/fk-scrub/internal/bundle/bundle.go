@@ -134,7 +134,7 @@ func (b *Bundle) noteHeaders(j job.Job) (found bool) {
 		if p.file.Comment != "" {
 			note("comment", p.file.Comment)
 		}
-		//nolint:staticcheck // Modified would write an extra field
+		// Modified would write an extra field
 		if !timed && (p.file.ModifiedDate > dosEpoch || p.file.ModifiedTime != 0 || identifies(p.file.Extra)) {
 			timed = true
 			note("times", p.file.Modified.Format("2006-01-02 15:04"))
@@ -158,7 +158,7 @@ func identifies(extra []byte) bool {
 func (p *Part) write(w *zip.Writer) error {
 	const dataDescriptor = 1 << 3
 	old := p.file
-	//nolint:staticcheck // Modified would write an extra field
+	// Modified would write an extra field
 	h := &zip.FileHeader{Name: old.Name, NonUTF8: old.NonUTF8, Method: old.Method, ModifiedDate: dosEpoch, ReaderVersion: 20, CreatorVersion: 20}
 	if mode := old.Mode(); mode&0o111 != 0 && !mode.IsDir() || mode&fs.ModeSymlink != 0 {
 		h.SetMode(mode)
