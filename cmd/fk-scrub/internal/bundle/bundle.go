@@ -135,7 +135,7 @@ func (b *Bundle) noteHeaders(j job.Job) (found bool) {
 			note("comment", p.file.Comment)
 		}
 		// Modified would write an extra field
-		if !timed && (p.file.ModifiedDate > dosEpoch || p.file.ModifiedTime != 0 || identifies(p.file.Extra)) {
+		if !timed && (p.file.ModifiedDate > dosEpoch || p.file.ModifiedTime != 0 || identifies(p.file.Extra)) { //nolint:staticcheck // the stored fields are what is judged
 			timed = true
 			note("times", p.file.Modified.Format("2006-01-02 15:04"))
 		}
