@@ -25,6 +25,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"fieldkit/lib/boundary"
 	"fieldkit/lib/record"
 )
 
@@ -71,22 +72,27 @@ func Repository(t testing.TB) string {
 	return ""
 }
 
-// Build compiles tools into a new folder, with the race detector if the test
-// has it. A tool whose source is absent, as in another's own tarball, is left out.
+// Build compiles tools into a new folder. The tool that the test belongs to gets the
+// race detector if the test has it; the others are built as they ship, which is
+// quicker. A tool whose source is absent, as in another's own tarball, is left out.
 func Build(t testing.TB, tools ...string) string {
 	t.Helper()
 	bin := t.TempDir()
-	args := []string{"build", "-ldflags=-w", "-o", bin + string(filepath.Separator)}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "-race")
-	}
+	here, _ := os.Getwd() // Repository fails without it
+	info, _ := debug.ReadBuildInfo()
+	race := info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	for _, tool := range tools {
-		cmd := exec.Command("go", args...)
+		cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", bin+string(filepath.Separator))
 		if cmd.Dir = filepath.Join(Repository(t), "cmd", tool); !strings.HasPrefix(tool, "fk-") {
 			cmd.Dir = filepath.Join(Repository(t), tool)
 		}
 		if _, err := os.Stat(cmd.Dir); err != nil {
 			continue
+		}
+		if race && boundary.Within(cmd.Dir, here) {
+			cmd.Args = append(cmd.Args, "-race")
+		} else {
+			cmd.Args, cmd.Env = append(cmd.Args, "-trimpath"), append(cmd.Environ(), "CGO_ENABLED=0")
 		}
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("building %s: %v\n%s", tool, err, out)
