@@ -23,9 +23,9 @@ all: $(BINARIES) ## build every tool into bin/ (or one: make bin/fk-NAME)
 bin/%: FORCE
 	CGO_ENABLED=0 $(GO) build -trimpath -ldflags='-s -w' -o bin/ ./$(filter %/$* $*,$(SOURCES))
 
-# A third job fills the time that tests spend waiting.
+# A third job fills the time that tests spend waiting. Vet is lint's.
 test: ## run every test, with the race detector
-	GORACE=atexit_sleep_ms=0 $(GO) test $(RACE) -count=1 -p 3 -timeout 20m work
+	GORACE=atexit_sleep_ms=0 $(GO) test $(RACE) -vet=off -count=1 -p 3 -timeout 20m work
 
 lint: all $(LINTER) ## formatting, vet, golangci-lint, types on other systems, and privacy and reference checks of this tree
 	@unformatted=$$(gofmt -l lib scripts $(SOURCES)); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }

@@ -21,7 +21,7 @@ func TestScripts(t *testing.T) {
 		return
 	}
 	actors := t.TempDir()
-	build := exec.Command("go", "build", "-o", actors, "./testdata/actor")
+	build := exec.Command("go", "build", "-trimpath", "-o", actors, "./testdata/actor")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building the actor: %v\n%s", err, out)

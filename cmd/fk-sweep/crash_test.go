@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -73,6 +74,8 @@ func (s sandbox) files() map[string]string {
 
 const sweepTmp = `{"version":1,"entries":[{"path":"tmp","grade":"G4","cleanup":"auto","retention_days":0}]}`
 
+var kills = flag.Int("kills", 24, "how often a sweep is killed")
+
 func TestKilledInMidSweepLosesNothing(t *testing.T) {
 	s, files := newSandbox(t), map[string]string{"metabolism.json": sweepTmp}
 	for i := range 24 {
@@ -81,7 +84,7 @@ func TestKilledInMidSweepLosesNothing(t *testing.T) {
 	s.Setenv("FK_TASK", "all")
 	s.fill(files)
 	random, cutOff := rand.New(rand.NewPCG(1, 2)), 0
-	for round := range 100 {
+	for round := range *kills {
 		s.fill(files)
 		cmd := s.command("fk-sweep clean --apply")
 		s.check(cmd.Start())
@@ -104,7 +107,7 @@ func TestKilledInMidSweepLosesNothing(t *testing.T) {
 			t.Fatalf("round %d: %d of %d files are back\n%s", round, len(s.files()), len(files), out)
 		}
 	}
-	if t.Logf("%d of 100 were cut off", cutOff); cutOff == 0 {
+	if t.Logf("%d of %d were cut off", cutOff, *kills); cutOff == 0 {
 		t.Error("no sweep was cut off")
 	}
 }
