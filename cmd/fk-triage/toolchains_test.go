@@ -89,7 +89,7 @@ func TestProvokedFailures(t *testing.T) {
 				cmd := exec.Command("sh", "-c", command)
 				cmd.Dir = dir
 				cmd.Env = append(os.Environ(), "FK="+filepath.Join(bin, "fk-triage"), "FK_CONFIG="+dir, "GOFLAGS=-trimpath", "CGO_ENABLED=0", "BUILD="+p.build, "HTTP="+server.URL,
-					"no_proxy=*", "LC_ALL=C.UTF-8", "GOWORK=off", "GOFLAGS=", "MAKEFLAGS=", "GORACE=atexit_sleep_ms=0")
+					"no_proxy=*", "LC_ALL=C.UTF-8", "GOWORK=off", "MAKEFLAGS=", "GORACE=atexit_sleep_ms=0")
 				out, err := cmd.Output()
 				if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran || cmd.ProcessState.ExitCode() != want {
 					build, _ := os.ReadFile(filepath.Join(dir, "build.log"))
