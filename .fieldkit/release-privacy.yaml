@@ -6,3 +6,4 @@ exclude:
 allow:
 - {rule: personal/home-path, path: /dist/, reason: "Go packs a program's strings end to end, so that the text of our own patterns reads as a path"}
 - {rule: secret/password, path: /dist/, reason: "likewise, a variable's name runs into the next string"}
+- {rule: personal/email, path: /dist/, reason: "the licences of third parties name their authors; our own files are scanned in the tag"}
